@@ -1,0 +1,151 @@
+//! Checks a file's claims, and says where and why one fails.
+
+use super::condition::Condition;
+use super::oracle::Answers;
+use super::scan::try_everywhere;
+use crate::budget::Budget;
+use crate::check::tree::{Body, Clause, Expr, Kind, Quantifier};
+use crate::diagnostic::{Diagnostic, Result, Severity};
+use crate::graph::{Game, Survey};
+use crate::scheme::{Evaluator, Meter, Position};
+use crate::source::Span;
+
+#[derive(Debug, PartialEq)]
+pub struct ClaimResult {
+    pub name: String,
+    /// Whether it is about each position, or about the game.
+    pub of_positions: bool,
+    /// There is none if a limit came first.
+    pub verdict: Option<Verdict>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Verdict {
+    pub holds: bool,
+    pub checked: u128,
+    /// The smallest. A claim about the game has none.
+    pub counterexample: Option<Position>,
+}
+
+impl ClaimResult {
+    pub fn unchecked(claim: &Clause) -> ClaimResult {
+        ClaimResult { name: claim.name.clone(), of_positions: !claim.body.parameters.is_empty(), verdict: None }
+    }
+}
+
+/// Fills in `results`, which are the game's claims in order, or none of them. A claim that raises an
+/// error or meets a limit is reported and left without a verdict.
+pub fn check(
+    game: &Game,
+    survey: &Survey,
+    results: &mut [ClaimResult],
+    budget: &Budget,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<()> {
+    for (claim, result) in game.scheme.module.claims.iter().zip(results) {
+        let checker = Checker { game, survey, claim, budget };
+        let report = checker.verdict().and_then(|verdict| {
+            let verdict = result.verdict.insert(verdict);
+            if verdict.holds { checker.vacuous() } else { checker.failure(verdict).map(Some) }
+        });
+        diagnostics.extend(report.unwrap_or_else(Some));
+        budget.check()?;
+    }
+    Ok(())
+}
+
+struct Checker<'a> {
+    game: &'a Game,
+    survey: &'a Survey,
+    claim: &'a Clause,
+    budget: &'a Budget,
+}
+
+impl Checker<'_> {
+    fn verdict(&self) -> Result<Verdict> {
+        let body = &self.claim.body;
+        if body.parameters.is_empty() {
+            let holds = self.with_evaluator(|evaluator| evaluator.call(body, &[]))?.bool();
+            return Ok(Verdict { holds, checked: 1, counterexample: None });
+        }
+        let condition = Condition::new(self.game, self.survey, body, self.budget);
+        let failures = try_everywhere(
+            self.survey,
+            &condition,
+            self.budget,
+            |smallest: &mut Option<Position>, position, _, holds| {
+                if !holds && smallest.as_ref().is_none_or(|smallest| position.is_smaller_than(smallest)) {
+                    *smallest = Some(position.clone());
+                }
+                Ok(())
+            },
+        )?;
+        let counterexample = failures.into_iter().flatten().reduce(|a, b| if a.is_smaller_than(&b) { a } else { b });
+        Ok(Verdict { holds: counterexample.is_none(), checked: self.survey.census.counts.positions, counterexample })
+    }
+
+    fn with_evaluator<T>(&self, work: impl FnOnce(&mut Evaluator) -> Result<T>) -> Result<T> {
+        let mut answers = Answers::from_survey(self.game, self.survey, self.budget);
+        work(&mut Evaluator::with_oracle(&self.game.scheme, Meter::unlimited(self.budget), &mut answers))
+    }
+
+    fn failure(&self, verdict: &Verdict) -> Result<Diagnostic> {
+        let (scheme, name) = (&self.game.scheme, &self.claim.name);
+        let position = verdict.counterexample.as_ref();
+        let arguments: Vec<_> = position.map(|position| scheme.value_of(position)).into_iter().collect();
+        let labels = self.with_evaluator(|evaluator| evaluator.blame(&self.claim.body, &arguments))?;
+        let (message, help) = match position.map(|position| scheme.show_position(position)) {
+            Some(text) => (
+                format!("the claim `{name}` fails at {text}"),
+                format!(
+                    "this is the smallest counterexample; correct the claim or the rule, or look at it with `cgl moves … --at '{}'`",
+                    if text.len() <= 40 { &text } else { "…" }
+                ),
+            ),
+            None => (
+                format!("the claim `{name}` does not hold"),
+                "correct the claim or the rule; `cgl eval` shows the value of any part".to_owned(),
+            ),
+        };
+        let failure = Diagnostic::new(Severity::FailedClaim, "claim_fails", message).help(help);
+        Ok(labels.into_iter().fold(failure, |failure, (span, label)| failure.at(span, label)))
+    }
+
+    /// The warning for a claim that holds only because its premise never does.
+    fn vacuous(&self) -> Result<Option<Diagnostic>> {
+        let Some((expr, span)) = premise(&self.claim.body.expr) else { return Ok(None) };
+        let body = Body { expr, ..self.claim.body.clone() };
+        let never = if body.parameters.is_empty() {
+            self.with_evaluator(|evaluator| evaluator.call(&body, &[])).map(|held| !held.bool())?
+        } else {
+            let mut condition = Condition::new(self.game, self.survey, &body, self.budget);
+            let mut fails =
+                |position: &Position, values| Ok(self.budget.check().is_ok() && !condition.holds(position, values)?);
+            fails(&self.survey.start, self.survey.values(&self.survey.start))? && self.survey.scan(&mut fails)?
+        };
+        Ok(never.then(|| {
+            Diagnostic::warning(
+                "vacuous_claim",
+                format!("the claim `{}` holds only because its premise never does", self.claim.name),
+            )
+            .at(span, "this is false everywhere in scope")
+            .help("nothing was tested; correct the premise, or widen the scope with `-p` or `--all`")
+        }))
+    }
+}
+
+/// For `p => q`, perhaps under `let` and `forall`: the condition that p is ever true, and where p stands.
+fn premise(claim: &Expr) -> Option<(Expr, Span)> {
+    let (kind, span) = match &claim.kind {
+        Kind::Implies(items) => {
+            let premises = &items[..items.len() - 1];
+            (Kind::And(premises.to_vec()), premises[0].span.to(premises[premises.len() - 1].span))
+        }
+        Kind::Let(pattern, pair) => premise(&pair[1])
+            .map(|(inner, span)| (Kind::Let(pattern.clone(), Box::new([pair[0].clone(), inner])), span))?,
+        Kind::Quantifier(Quantifier::Forall, binders, body) => premise(body)
+            .map(|(inner, span)| (Kind::Quantifier(Quantifier::Exists, binders.clone(), Box::new(inner)), span))?,
+        _ => return None,
+    };
+    Some((Expr { kind, span: claim.span }, span))
+}

@@ -1,0 +1,53 @@
+//! Tries a condition on every position in scope, on several threads, with one result on any number.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::condition::Condition;
+use crate::budget::Budget;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::graph::{Survey, Values};
+use crate::scheme::Position;
+
+/// Slots that a thread takes at a time.
+const CHUNK: u64 = 1 << 13;
+
+/// Calls `gather` with each position and whether the condition holds of it, and gives what each
+/// thread gathered. If the condition raises errors, the one at the smallest position is the result.
+pub fn try_everywhere<T: Default + Send>(
+    survey: &Survey,
+    condition: &Condition,
+    budget: &Budget,
+    gather: impl Fn(&mut T, &Position, Values, bool) -> Result<()> + Sync,
+) -> Result<Vec<T>> {
+    let (next, slots) = (AtomicU64::new(0), survey.solved.slots());
+    let work = || {
+        let (mut condition, mut gathered, mut fault) = (condition.fork(), T::default(), None::<(Position, Diagnostic)>);
+        loop {
+            let from = next.fetch_add(CHUNK, Ordering::Relaxed);
+            if from >= slots {
+                return Ok((gathered, fault));
+            }
+            let scanned = survey.solved.scan(from..slots.min(from + CHUNK), &mut |position, values| {
+                if fault.as_ref().is_none_or(|(smallest, _)| position.is_smaller_than(smallest)) {
+                    match condition.holds(position, values) {
+                        Ok(holds) => gather(&mut gathered, position, values, holds)?,
+                        Err(error) if error.is_error() => fault = Some((position.clone(), error)),
+                        Err(limit) => return Err(limit),
+                    }
+                }
+                Ok(true)
+            });
+            scanned.and_then(|_| budget.check()).inspect_err(|_| next.store(slots, Ordering::Relaxed))?;
+        }
+    };
+    let results: Vec<Result<_>> = std::thread::scope(|scope| {
+        let helpers = (budget.threads() as u64).min(slots.div_ceil(CHUNK)).saturating_sub(1);
+        // If the system refuses a thread, the others do its share.
+        let helpers: Vec<_> =
+            (0..helpers).map_while(|_| std::thread::Builder::new().spawn_scoped(scope, work).ok()).collect();
+        [work()].into_iter().chain(helpers.into_iter().map(|helper| helper.join().expect("no thread panics"))).collect()
+    });
+    let (gathered, faults): (Vec<T>, Vec<_>) = results.into_iter().collect::<Result<_>>()?;
+    let smallest = faults.into_iter().flatten().reduce(|a, b| if a.0.is_smaller_than(&b.0) { a } else { b });
+    smallest.map_or(Ok(gathered), |(_, error)| Err(error))
+}

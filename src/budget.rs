@@ -1,0 +1,119 @@
+//! The one allowance of time and memory that everything which evaluates or explores draws on.
+//!
+//! The library has no clock and no allocator of its own. Its host stops the budget when time is up
+//! and lends it a gauge of the memory in use.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::diagnostic::{Diagnostic, Result, Severity};
+
+/// Why work must stop.
+#[derive(Clone, Copy, Debug)]
+pub enum Stop {
+    Timeout { seconds: f64 },
+    Interrupt,
+}
+
+pub struct Budget {
+    memory: usize,
+    in_use: fn() -> usize,
+    threads: usize,
+    stop: OnceLock<Stop>,
+    progress: AtomicU64,
+}
+
+impl Budget {
+    /// Allows `memory` bytes, as `in_use` measures them.
+    pub fn new(memory: usize, in_use: fn() -> usize, threads: usize) -> Self {
+        Self { memory, in_use, threads, stop: OnceLock::new(), progress: AtomicU64::new(0) }
+    }
+
+    #[cfg(test)]
+    pub fn unlimited() -> Self {
+        Self::new(usize::MAX, || 0, 1)
+    }
+
+    /// Makes every later check fail. Any thread may call it.
+    pub fn stop(&self, why: Stop) {
+        self.stop.get_or_init(|| why);
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// Fails if work must stop. Loops call it every few microseconds to milliseconds.
+    #[inline]
+    pub fn check(&self) -> Result<()> {
+        self.reserve(0)
+    }
+
+    /// Fails if work must stop, or if `bytes` more would not fit.
+    #[inline]
+    pub fn reserve(&self, bytes: usize) -> Result<()> {
+        match self.stop.get() {
+            None if self.fits(bytes) => Ok(()),
+            stop => Err(self.exceeded(stop)),
+        }
+    }
+
+    pub fn fits(&self, bytes: usize) -> bool {
+        (self.in_use)().saturating_add(bytes) <= self.memory
+    }
+
+    /// Makes room in `vector` for `more` items, doubling it as `Vec` would, if that fits.
+    #[inline]
+    pub fn grow<T>(&self, vector: &mut Vec<T>, more: usize) -> Result<()> {
+        if vector.capacity() - vector.len() < more {
+            let capacity = vector.len().saturating_add(more).max(2 * vector.capacity()).max(8);
+            self.reserve(capacity.saturating_mul(size_of::<T>()))?;
+            vector.try_reserve_exact(capacity - vector.len()).map_err(|_| self.exceeded(None))?;
+        }
+        Ok(())
+    }
+
+    /// A vector of `length` copies of `item`, if that fits.
+    pub fn filled<T: Clone>(&self, item: T, length: usize) -> Result<Vec<T>> {
+        let mut vector = Vec::new();
+        self.grow(&mut vector, length)?;
+        vector.resize(length, item);
+        Ok(vector)
+    }
+
+    /// Records that more positions have been visited, and checks the budget.
+    pub fn advance(&self, positions: u64) -> Result<()> {
+        self.progress.fetch_add(positions, Ordering::Relaxed);
+        self.check()
+    }
+
+    /// How many positions have been visited so far.
+    pub fn progress(&self) -> u64 {
+        self.progress.load(Ordering::Relaxed)
+    }
+
+    #[cold]
+    fn exceeded(&self, stop: Option<&Stop>) -> Diagnostic {
+        let (code, message, remedy) = match stop {
+            Some(Stop::Timeout { seconds }) => (
+                "timeout",
+                format!("the time limit of {seconds} s was reached"),
+                "allow more time with `--timeout SECONDS`",
+            ),
+            Some(Stop::Interrupt) => ("interrupted", "interrupted".to_owned(), "let it run longer"),
+            None => (
+                "memory_limit",
+                format!("the memory limit of {} MB was reached", self.memory >> 20),
+                "allow more memory with `--max-memory SIZE`, such as `--max-memory 8G`",
+            ),
+        };
+        Diagnostic::new(Severity::Limit, code, message)
+            .help(format!("try a smaller game with `-p NAME=VALUE` or `--at POSITION`, or {remedy}"))
+    }
+}
+
+/// Runs `work` with stack to spare. Every pass whose depth follows the text recurses through this.
+#[inline]
+pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(1 << 20, 8 << 20, work)
+}

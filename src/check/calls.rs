@@ -1,0 +1,141 @@
+//! The types of calls to built-in functions and to used games.
+
+use super::infer::Typer;
+use super::operators::Typed;
+use super::tree::{BoardKind, Expr, Module};
+use super::{Builtin, Query, Type};
+use crate::diagnostic::Diagnostic;
+
+impl Typer<'_> {
+    pub fn builtin(&mut self, module: &Module, builtin: Builtin, arguments: &[Expr]) -> Type {
+        let name = format!("`{}`", builtin.name());
+        match builtin {
+            Builtin::Isqrt => return self.numbers(module, arguments, &name),
+            Builtin::Bit => {
+                self.numbers(module, arguments, &name);
+                return Type::Bool;
+            }
+            _ if builtin.is_aggregate() && arguments.len() > 1 => return self.numbers(module, arguments, &name),
+            _ => {}
+        }
+        let (argument, found) = (&arguments[0], self.expr(module, &arguments[0]));
+        match builtin {
+            Builtin::Sorted => {
+                let element = self.element_of(argument, &found, &name);
+                if self.require_order(argument, &element) { Type::list(element) } else { Type::Never }
+            }
+            Builtin::Subsets => {
+                self.numbers(module, &arguments[1..], &name);
+                if let Type::List(_) = found {
+                    return self.mismatch(
+                        argument,
+                        &found,
+                        "`subsets` needs a set",
+                        "for the set of a list's elements, write `{x for x in L}`",
+                    );
+                }
+                Type::set(Type::set(self.element_of(argument, &found, &name)))
+            }
+            Builtin::Counts => self.counts(module, (argument, &found)),
+            Builtin::Neighbours => self.stones(module, (argument, &found), &name),
+            Builtin::Components => Type::set(self.stones(module, (argument, &found), &name)),
+            Builtin::Connected => {
+                self.stones(module, (argument, &found), &name);
+                Type::Bool
+            }
+            Builtin::Query(query) => self.query(module, query, (argument, &found), &name),
+            _ => {
+                let usage = format!("write {}", builtin.usage());
+                if found == Type::Int || !self.element_of(argument, &found, &name).fits(&Type::Int) {
+                    self.mismatch(argument, &found, &format!("{name} needs a set or a list of numbers"), &usage);
+                }
+                Type::Int
+            }
+        }
+    }
+
+    pub fn game(&mut self, module: &Module, used: &Module, arguments: &[(usize, Expr)]) -> Type {
+        for (param, value) in arguments {
+            let (param, found) = (&used.constants[*param], self.expr(module, value));
+            if !found.fits(&param.of_type) {
+                let needs = format!("the parameter `{}` needs {}", param.name, param.of_type.describe());
+                let help = format!("write a value like its default, `{}`", self.sources.quote(param.body.expr.span));
+                self.mismatch(value, &found, &needs, &help);
+            }
+        }
+        Type::Game
+    }
+
+    /// Requires a position of this game: a subset of X, or a list of sizes where that says as much.
+    pub fn require_position(&mut self, module: &Module, expr: &Expr, found: &Type, what: &str) {
+        let Some(kind) = module.board_kind() else { return };
+        let position = module.position_type();
+        let (also, wanted, help) = match kind {
+            BoardKind::Piles => (
+                found.fits(&Type::list(Type::Int)),
+                "a set of stones or a list of sizes",
+                "write the sizes, as in `[3, 5]`",
+            ),
+            BoardKind::Stones => (
+                found.join(&position).is_some(),
+                "a subset of `X`",
+                "write a set of stones, as in `{1, 2}` or `X - {3}`",
+            ),
+            BoardKind::Heaps => (false, "a list of heaps", "write the sizes, as in `[5]` or `[5, 2]`"),
+            BoardKind::Sum => (false, "a position of the sum", "write `A`, `X`, or one of `summands(A)`"),
+        };
+        if !also && !found.fits(&position) {
+            self.mismatch(expr, found, &format!("{what} needs {wanted}"), help);
+        }
+    }
+
+    fn counts(&mut self, module: &Module, (argument, found): Typed) -> Type {
+        let on_piles = module.board_kind() == Some(BoardKind::Piles);
+        if !(matches!(found, Type::Stones | Type::Position | Type::Never) || on_piles && found.is_empty_set()) {
+            let help = "`counts` gives the sizes of piles; the size of a set or a list is `|S|`, and on `heaps` a position is already its list of sizes";
+            self.mismatch(argument, found, "`counts` needs stones of a `piles` board", help);
+        }
+        Type::list(Type::Int)
+    }
+
+    /// Requires a set of the board's stones, and gives that type.
+    fn stones(&mut self, module: &Module, (argument, found): Typed, name: &str) -> Type {
+        let x = module.position_type();
+        let Some(stone) = x.element().filter(|_| module.board_kind() == Some(BoardKind::Stones)) else {
+            return Type::Never;
+        };
+        if let Some(both) = found.join(&x) {
+            return both;
+        }
+        if found.fits(&stone) {
+            let text = self.sources.quote(argument.span);
+            let error =
+                Diagnostic::error("stone_for_set", format!("`{text}` is one stone, but {name} needs a set of stones"));
+            let help = format!("write `{}({{{text}}})`", name.trim_matches('`'));
+            return self.fail(error.at(argument.span, "one stone").help(help));
+        }
+        self.mismatch(argument, found, &format!("{name} needs {}", x.describe()), "give it a subset of `X`")
+    }
+
+    fn query(&mut self, module: &Module, query: Query, (argument, found): Typed, name: &str) -> Type {
+        match (query, found) {
+            (Query::Summands, _) if !found.fits(&Type::Position) => {
+                return self.mismatch(
+                    argument,
+                    found,
+                    "`summands` needs a position of a sum",
+                    "use it in a file whose board is `sum […]`",
+                );
+            }
+            (Query::Summands, _) => {}
+            (_, Type::Game) if query != Query::Options => {}
+            _ => self.require_position(module, argument, found, name),
+        }
+        match query {
+            Query::Grundy | Query::MisereGrundy => Type::Int,
+            Query::Options => Type::list(module.position_type()),
+            Query::Summands => Type::list(Type::Position),
+            _ => Type::Bool,
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! Warnings about text that checks, but usually states another game than its author meant.
+
+use std::collections::HashSet;
+
+use super::Builtin;
+use super::tree::{BoardKind, Expr, Global, Kind, Module, Op, PatternKind};
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::syntax::ast::{self, Collection, ExprKind, Level, Operator};
+
+/// `p => q <=> r` and `a xor b + 1`, which readers group in different ways.
+pub fn precedence(first: &ast::Expr, links: &[(Operator, ast::Expr)], diagnostics: &mut Vec<Diagnostic>) {
+    let outer = links[0].0;
+    let (inner_level, code, message, help) = match outer.op {
+        Op::Iff => (
+            Level::Implies,
+            "implies_in_iff",
+            "`=>` binds tighter than `<=>`",
+            "write `(p => q) <=> r` or `p => (q <=> r)`",
+        ),
+        Op::Xor => (
+            Level::Sum,
+            "sum_in_xor",
+            "`+` and `-` bind tighter than `xor`",
+            "write `a xor (b + 1)` or `(a xor b) + 1`",
+        ),
+        _ => return,
+    };
+    for operand in [first].into_iter().chain(links.iter().map(|link| &link.1)) {
+        if matches!(&operand.kind, ExprKind::Chain(_, inner) if inner[0].0.op.level() == inner_level) {
+            let warning = Diagnostic::warning(code, message).at(operand.span, "this is worked out first");
+            diagnostics.push(warning.help(format!("say which you mean with parentheses: {help}")));
+        }
+    }
+}
+
+/// `sum({f(x) for x in S})`, which counts equal terms once.
+pub fn merged_terms(builtin: Builtin, arguments: &[ast::Expr], diagnostics: &mut Vec<Diagnostic>) {
+    let ([argument], Builtin::Sum | Builtin::Nimsum | Builtin::Product) = (arguments, builtin) else { return };
+    let mut inner = argument;
+    while let ExprKind::Parenthesised(within) = &inner.kind {
+        inner = within;
+    }
+    if matches!(inner.kind, ExprKind::Comprehension(Collection::Set, ..)) {
+        let name = builtin.name();
+        diagnostics.push(
+            Diagnostic::warning("merged_terms", format!("`{name}` over a set counts equal terms only once"))
+                .at(inner.span, "a set keeps one of each value")
+                .help(format!("to count every term, drop the braces: `{name}(f(x) for x in S)`")),
+        );
+    }
+}
+
+pub fn unused(name: &str, span: Span, help: &str) -> Option<Diagnostic> {
+    let warning =
+        || Diagnostic::warning("unused_name", format!("`{name}` is never used")).at(span, "declared here").help(help);
+    (!name.starts_with('_')).then(warning)
+}
+
+pub fn unused_globals(module: &Module, used: &HashSet<Global>, diagnostics: &mut Vec<Diagnostic>) {
+    for (name, (global, span)) in &module.names {
+        if !used.contains(global) && name != "X" {
+            diagnostics.extend(unused(name, *span, "use it or remove it: a rule may be missing a condition"));
+        }
+    }
+}
+
+/// A move that asks for something to grow, on a board where everything shrinks.
+pub fn growth(module: &Module, diagnostics: &mut Vec<Diagnostic>) {
+    if module.measure.is_some() || module.board_kind() == Some(BoardKind::Heaps) {
+        return;
+    }
+    for clause in &module.moves {
+        let [PatternKind::Slot(before), PatternKind::Slot(after)] =
+            [0, 1].map(|at| clause.body.parameters[at].kind.clone())
+        else {
+            continue;
+        };
+        let sides = Sides { before, after };
+        for expr in clause.body.expr.walk() {
+            if let Some(label) = sides.grows(expr) {
+                diagnostics.push(
+                    Diagnostic::warning("asks_for_growth", format!("`{}` asks for something to grow, but a move only takes stones away", clause.name))
+                        .at(expr.span, label)
+                        .help("the stones taken are the position before minus the position after; if stones really move or come back, add `measure(A): …`, a number that every move lowers"),
+                );
+            }
+        }
+    }
+}
+
+/// The slots of a move's two positions.
+struct Sides {
+    before: usize,
+    after: usize,
+}
+
+impl Sides {
+    fn grows(&self, expr: &Expr) -> Option<&'static str> {
+        match &expr.kind {
+            Kind::Operate(left, links) if links[0].0.op == Op::Subtract => {
+                let reversed = self.same_part(left, &links[0].1) && !matches!(left.kind, Kind::Size(_));
+                reversed.then_some("this is always empty")
+            }
+            Kind::Compare(left, links) if links.len() == 1 => {
+                let (left, right) = (&**left, &links[0].1);
+                let grows = match links[0].0.op {
+                    Op::Equal => self.enlarges(left, right) || self.enlarges(right, left),
+                    Op::Greater => self.same_part(left, right),
+                    Op::Less => self.same_part(right, left),
+                    _ => false,
+                };
+                grows.then_some("nothing can be added without a `measure`")
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether `value` is the earlier state of `target` with something added.
+    fn enlarges(&self, target: &Expr, value: &Expr) -> bool {
+        let Kind::Operate(first, links) = &value.kind else { return false };
+        let operands = || [&**first].into_iter().chain(links.iter().map(|link| &link.1));
+        let only = |op| links.iter().all(|link| link.0.op == op);
+        let mentions = |expr: &Expr, slot| expr.free_slots().contains(&slot);
+        if only(Op::Add) {
+            return operands().any(|operand| self.same_part(target, operand));
+        }
+        let foreign = |operand: &Expr| !mentions(operand, self.before) && !mentions(operand, self.after);
+        only(Op::Union)
+            && matches!(target.kind, Kind::Local(slot) if slot == self.after)
+            && operands().any(|operand| mentions(operand, self.before))
+            && operands().any(foreign)
+    }
+
+    /// Whether the two are one thing, such as `|·[2]|`, of the later and of the earlier position.
+    fn same_part(&self, later: &Expr, earlier: &Expr) -> bool {
+        match (&later.kind, &earlier.kind) {
+            (Kind::Local(b), Kind::Local(a)) => (*a, *b) == (self.before, self.after),
+            (Kind::Size(b), Kind::Size(a)) => self.same_part(b, a),
+            (Kind::Index(b), Kind::Index(a)) => self.same_part(&b[0], &a[0]) && same_atom(&b[1], &a[1]),
+            _ => false,
+        }
+    }
+}
+
+fn same_atom(a: &Expr, b: &Expr) -> bool {
+    match (&a.kind, &b.kind) {
+        (Kind::Int(a), Kind::Int(b)) => a == b,
+        (Kind::Local(a), Kind::Local(b)) | (Kind::Constant(a), Kind::Constant(b)) => a == b,
+        _ => false,
+    }
+}

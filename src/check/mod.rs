@@ -1,0 +1,65 @@
+//! Syntax tree to checked module: names resolved, types verified, `use` followed.
+//!
+//! Nothing is evaluated here, so a module is valid for every value of its parameters.
+
+mod builtin;
+mod calls;
+mod declare;
+mod infer;
+mod lints;
+mod load;
+mod names;
+mod operators;
+mod resolve;
+pub mod tree;
+mod types;
+
+use std::collections::HashSet;
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::source::Sources;
+use crate::syntax::ast;
+use infer::Typer;
+use resolve::Resolver;
+use tree::{Body, Module};
+
+pub use builtin::{Builtin, Query};
+pub use load::Files;
+pub use types::Type;
+
+/// What an expression from outside a file may see of it.
+#[derive(Clone, Copy)]
+pub enum Setting {
+    /// The declarations before this constant, as its own default does.
+    InPlaceOf(usize),
+    /// Every declaration.
+    Constant,
+    /// Every declaration, the functions for claims, and a position `A`.
+    Claim,
+}
+
+/// Checks an expression from the command line against a module.
+pub fn expression(
+    module: &Module,
+    sources: &Sources,
+    expr: &ast::Expr,
+    setting: Setting,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<(Body, Type), ()> {
+    let before = diagnostics.len();
+    let nothing = HashSet::new();
+    let mut resolver = Resolver::new(module, &nothing, diagnostics);
+    let (mut parameters, mut types) = (Vec::new(), Vec::new());
+    match setting {
+        Setting::InPlaceOf(constant) => resolver.horizon = module.constants[constant].span.start(),
+        Setting::Constant => {}
+        Setting::Claim => {
+            resolver.in_claim = true;
+            parameters.push(ast::Pattern { kind: ast::PatternKind::Name("A".to_owned()), span: expr.span });
+            types.push(module.position_type());
+        }
+    }
+    let body = resolver.body(&parameters, expr);
+    let found = Typer::new(sources, diagnostics).body(module, &body, &types);
+    if diagnostics[before..].iter().any(Diagnostic::is_error) { Err(()) } else { Ok((body, found)) }
+}

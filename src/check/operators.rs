@@ -1,0 +1,373 @@
+//! The types that each operator takes, and what to say when it gets others.
+
+use super::Type;
+use super::infer::Typer;
+use super::tree::{BoardKind, Expr, Kind, Module, Op, Operator};
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::words::counted;
+
+/// An operand with its type.
+pub type Typed<'e> = (&'e Expr, &'e Type);
+
+impl Typer<'_> {
+    pub fn numbers(&mut self, module: &Module, items: &[Expr], what: &str) -> Type {
+        for item in items {
+            let found = self.expr(module, item);
+            self.require_number(item, &found, what);
+        }
+        Type::Int
+    }
+
+    pub fn truths(&mut self, module: &Module, items: &[Expr], what: &str) -> Type {
+        for item in items {
+            let found = self.expr(module, item);
+            self.require_truth(item, &found, what);
+        }
+        Type::Bool
+    }
+
+    pub fn require_number(&mut self, expr: &Expr, found: &Type, what: &str) {
+        if found.fits(&Type::Int) {
+            return;
+        }
+        let text = self.sources.quote(expr.span);
+        let help = match found {
+            Type::Stones | Type::Set(_) | Type::List(_) => format!("for its size, write `|{text}|`"),
+            Type::Bool => format!("to count it as 1 or 0, write `(if {text} then 1 else 0)`"),
+            Type::Tuple(_) => format!("for its first part, write `{text}[1]`"),
+            _ => format!("for its value, write `grundy({text})` in a claim"),
+        };
+        self.mismatch(expr, found, &format!("{what} needs a number"), &help);
+    }
+
+    pub fn require_truth(&mut self, expr: &Expr, found: &Type, what: &str) {
+        if found.fits(&Type::Bool) {
+            return;
+        }
+        let text = self.sources.quote(expr.span);
+        let help = match found {
+            Type::Int => format!("compare it with something, as in `{text} = 1`"),
+            Type::Stones | Type::Set(_) => format!("say something about it, as in `{text} != {{}}`"),
+            _ => "write a condition, such as `a = b`".to_owned(),
+        };
+        self.mismatch(expr, found, &format!("{what} needs something true or false"), &help);
+    }
+
+    /// Whether values of type `element` can be sorted, and so be kept in a set.
+    pub fn require_order(&mut self, expr: &Expr, element: &Type) -> bool {
+        let Some(unordered) = [Type::Stones, Type::Position, Type::Game].into_iter().find(|it| element.holds(it))
+        else {
+            return true;
+        };
+        let help = match unordered {
+            Type::Stones => {
+                "the stones of a pile have no names, so their sets have no order: use sizes such as `|A[1]|`, or a list"
+            }
+            _ => "use a list, in square brackets",
+        };
+        let message = format!("{} cannot be sorted or put in a set", unordered.describe());
+        self.fail(Diagnostic::error("unordered", message).at(expr.span, "this needs an order").help(help));
+        false
+    }
+
+    pub fn element_of(&mut self, expr: &Expr, found: &Type, what: &str) -> Type {
+        if let Some(element) = found.element() {
+            return element;
+        }
+        let text = self.sources.quote(expr.span);
+        let help = match found {
+            Type::Stones => {
+                let message = format!("the stones of a pile have no names, so {what} cannot go through `{text}`");
+                let help = format!(
+                    "use the sizes `counts({text})` or `|{text}|`; for stones with names, use a board such as `stones 1..9`"
+                );
+                return self.fail(
+                    Diagnostic::error("nameless_stones", message).at(expr.span, "a set of nameless stones").help(help),
+                );
+            }
+            Type::Int if what == "`in`" => format!("for the numbers up to it, write `1..{text}`"),
+            Type::Position => format!("for its parts, write `summands({text})`"),
+            _ => format!("for a set of one element, write `{{{text}}}`"),
+        };
+        self.mismatch(expr, found, &format!("{what} needs a set or a list"), &help)
+    }
+
+    pub fn size(&mut self, module: &Module, inner: &Expr) -> Type {
+        let found = self.expr(module, inner);
+        if !matches!(found, Type::Never | Type::Int | Type::List(_) | Type::Set(_) | Type::Stones) {
+            let help = match found {
+                Type::Position => "for the sizes in each part, write `counts(S)` for each `S in summands(A)`",
+                _ => "check where the bars end: `|A - B| = 1`, not `|A - B = 1|`",
+            };
+            self.mismatch(inner, &found, "`|…|` needs a set, a list or a number", help);
+        }
+        Type::Int
+    }
+
+    pub fn comparisons(&mut self, module: &Module, first: &Expr, links: &[(Operator, Expr)]) -> Type {
+        let (mut left, mut left_type) = (first, self.expr(module, first));
+        for (operator, right) in links {
+            let right_type = self.expr(module, right);
+            self.comparison(*operator, (left, &left_type), (right, &right_type));
+            (left, left_type) = (right, right_type);
+        }
+        Type::Bool
+    }
+
+    fn comparison(&mut self, operator: Operator, left: Typed, right: Typed) {
+        let symbol = self.symbol(operator);
+        let is_membership = matches!(operator.op, Op::In | Op::NotIn);
+        let other = if is_membership { self.element_of(right.0, right.1, &symbol) } else { right.1.clone() };
+        let Some(both) = left.1.join(&other) else {
+            if is_membership {
+                self.not_an_element(left, right, &other)
+            } else {
+                self.disagree(left, right, &format!("the two sides of {symbol}"))
+            };
+            return;
+        };
+        if both.holds(&Type::Position) || both.holds(&Type::Game) {
+            self.mismatch(
+                left.0,
+                &both,
+                &format!("{symbol} cannot compare that"),
+                "compare what `grundy` or `counts` says of them",
+            );
+        } else if !is_membership && !matches!(operator.op, Op::Equal | Op::Unequal) {
+            self.order(operator, left.0, &both);
+        }
+        if both == Type::Stones && !is_membership {
+            self.different_piles(left.0, right.0, operator);
+        }
+    }
+
+    fn order(&mut self, operator: Operator, left: &Expr, both: &Type) {
+        let help = match both {
+            Type::Never | Type::Set(_) | Type::Stones => return,
+            Type::Int => return self.forbid_set_spelling(operator),
+            Type::List(_) => {
+                "lists have no order; compare them place by place, as in `forall i in 1..|a|: a[i] <= b[i]`"
+            }
+            Type::Tuple(_) => "tuples have no order; compare their parts, as in `p[1] <= q[1] and p[2] <= q[2]`",
+            _ => "for \"if p then q\", write `p => q`",
+        };
+        self.mismatch(left, both, &format!("{} needs numbers or sets", self.symbol(operator)), help);
+    }
+
+    fn forbid_set_spelling(&mut self, operator: Operator) {
+        if operator.sets_only {
+            let plain = match operator.op {
+                Op::Less => "<",
+                Op::AtMost => "<=",
+                Op::Greater => ">",
+                Op::AtLeast => ">=",
+                _ => "-",
+            };
+            let error = Diagnostic::error(
+                "set_symbol_on_numbers",
+                format!("{} is for sets, but these are numbers", self.symbol(operator)),
+            );
+            self.fail(error.at(operator.span, "for sets only").help(format!("write `{plain}`")));
+        }
+    }
+
+    /// `A[1] = A[2]`: two piles share no stone.
+    fn different_piles(&mut self, left: &Expr, right: &Expr, operator: Operator) {
+        let (Kind::Index(a), Kind::Index(b)) = (&left.kind, &right.kind) else { return };
+        let bare = |index: &Expr| self.sources.text(index.span).replace(|c: char| c.is_whitespace(), "");
+        if bare(&a[1]) != bare(&b[1]) {
+            let (a, b) = (self.sources.quote(left.span), self.sources.quote(right.span));
+            let sign = match operator.op {
+                Op::Equal => "=",
+                Op::Unequal => "!=",
+                Op::Less => "<",
+                Op::AtMost => "<=",
+                Op::Greater => ">",
+                _ => ">=",
+            };
+            self.diagnostics.push(
+                Diagnostic::warning("different_piles", "this compares the stones of two piles, not their sizes")
+                    .at(
+                        left.span.to(right.span),
+                        "two piles share no stone, so they are equal only when both are empty",
+                    )
+                    .help(format!("to compare sizes, write `|{a}| {sign} |{b}|`")),
+            );
+        }
+    }
+
+    fn not_an_element(&mut self, item: Typed, collection: Typed, element: &Type) -> Type {
+        let (a, b) = (self.sources.quote(item.0.span), self.sources.quote(collection.0.span));
+        let (code, help) = match (item.1, element) {
+            _ if item.1.is_set_like() && item.1.join(collection.1).is_some() => {
+                ("type_mismatch", format!("for a subset, write `{a} <= {b}`"))
+            }
+            (set, Type::Int) if set.is_set_like() => ("set_for_number", format!("for its size, write `|{a}|`")),
+            (Type::Tuple(_), Type::List(_)) | (Type::List(_), Type::Tuple(_)) => {
+                ("tuple_for_list", TUPLE_OR_LIST.to_owned())
+            }
+            _ => ("type_mismatch", format!("the left side must be {}", element.describe())),
+        };
+        let error = Diagnostic::error(code, format!("`{a}` is {}, so it cannot be in `{b}`", item.1.describe()));
+        self.fail(error.at(item.0.span, item.1.describe()).at(collection.0.span, collection.1.describe()).help(help))
+    }
+
+    pub fn operations(&mut self, module: &Module, first: &Expr, links: &[(Operator, Expr)]) -> Type {
+        let mut so_far = self.expr(module, first);
+        let mut span = first.span;
+        for (operator, right) in links {
+            let found = self.expr(module, right);
+            so_far = self.operation(*operator, (&Expr { kind: Kind::Invalid, span }, &so_far), (right, &found));
+            span = span.to(right.span);
+        }
+        so_far
+    }
+
+    fn operation(&mut self, operator: Operator, left: Typed, right: Typed) -> Type {
+        let symbol = self.symbol(operator);
+        let either = |test: fn(&Type) -> bool| test(left.1) || test(right.1);
+        let both = left.1.join(right.1);
+        match (operator.op, both) {
+            (Op::Add | Op::Subtract | Op::Union | Op::Intersect, Some(Type::Never)) => Type::Never,
+            (Op::Subtract | Op::Union | Op::Intersect, Some(both)) if both.is_set_like() => both,
+            (Op::Add, Some(both @ Type::List(_))) => both,
+            (Op::Add, Some(both)) if both.is_set_like() => self.mismatch(
+                left.0,
+                left.1,
+                "`+` needs numbers or lists",
+                "to put sets together, write `S union T`; to add their sizes, `|S| + |T|`",
+            ),
+            (Op::Subtract | Op::Union | Op::Intersect, None) if matches!(left.1, Type::Set(element) if right.1.fits(element)) =>
+            {
+                let help = format!("for the set of that one element, write `{{{}}}`", self.sources.quote(right.0.span));
+                self.mismatch(right.0, right.1, &format!("{symbol} needs a set here"), &help)
+            }
+            (Op::Subtract | Op::Union | Op::Intersect, None) if either(Type::is_set_like) => {
+                self.disagree(left, right, &format!("the two sides of {symbol}"))
+            }
+            (Op::Add, None) if either(|it| matches!(it, Type::List(_))) => {
+                self.disagree(left, right, "the two sides of `+`")
+            }
+            (Op::Union | Op::Intersect, _) => {
+                let (expr, found) = if *left.1 == Type::Never { right } else { left };
+                self.mismatch(
+                    expr,
+                    found,
+                    &format!("{symbol} needs sets"),
+                    "a set is written in braces, as in `{1, 2}`; lists are joined by `+`",
+                )
+            }
+            (op, _) => {
+                let before = self.diagnostics.len();
+                self.require_number(left.0, left.1, &symbol);
+                self.require_number(right.0, right.1, &symbol);
+                if self.diagnostics.len() > before {
+                    self.diagnostics.truncate(before + 1);
+                    return Type::Never;
+                }
+                self.forbid_set_spelling(operator);
+                if op == Op::Range { Type::set(Type::Int) } else { Type::Int }
+            }
+        }
+    }
+
+    pub fn cross(&mut self, module: &Module, factors: &[Expr]) -> Type {
+        let mut parts = Vec::new();
+        for (factor, found) in factors.iter().zip(self.exprs(module, factors)) {
+            parts.push(match &found {
+                Type::Int | Type::List(_) => {
+                    let help = "`cross` and `×` make the set of pairs, as in `1..3 cross 1..4`; to multiply numbers, write `*`";
+                    return self.mismatch(factor, &found, "`cross` needs sets", help);
+                }
+                _ => self.element_of(factor, &found, "`cross`"),
+            });
+        }
+        Type::set(Type::Tuple(parts.into()))
+    }
+
+    pub fn index(&mut self, module: &Module, base: &Expr, index: &Expr) -> Type {
+        let found = self.expr(module, base);
+        self.numbers(module, std::slice::from_ref(index), "an index");
+        let text = self.sources.quote(base.span);
+        match (&found, &index.kind) {
+            (Type::Stones | Type::List(_) | Type::Tuple(_), Kind::Int(0)) => {
+                let error = Diagnostic::error("index_zero", "piles, lists and tuples count from 1, not from 0");
+                self.fail(error.at(index.span, "there is no part 0").help(format!("the first is `{text}[1]`")))
+            }
+            (Type::Never | Type::Stones, _) => found,
+            _ if found.is_empty_set() && module.board_kind() == Some(BoardKind::Piles) => Type::Stones,
+            (Type::List(element), _) => (**element).clone(),
+            (Type::Tuple(parts), Kind::Int(at)) if (1..=parts.len() as i64).contains(at) => {
+                parts[*at as usize - 1].clone()
+            }
+            (Type::Tuple(parts), _) => self.tuple_index(&text, parts.len(), index.span),
+            (Type::Set(_), _) => {
+                let help = format!(
+                    "for its least element, write `sorted({text})[1]`; only on a `piles` board is `A[i]` the i-th pile"
+                );
+                self.mismatch(base, &found, "`[…]` needs a list, a tuple or piles", &help)
+            }
+            (Type::Position, _) => {
+                self.mismatch(base, &found, "`[…]` needs a list", &format!("write `summands({text})[i]`"))
+            }
+            _ => self.mismatch(base, &found, "`[…]` needs a list, a tuple or piles", "remove the index"),
+        }
+    }
+
+    fn tuple_index(&mut self, tuple: &str, length: usize, index: Span) -> Type {
+        let message = format!(
+            "`{tuple}` is a tuple of {}, so its index must be a plain number from 1 to {length}",
+            counted(length, "part")
+        );
+        let help = "to choose the place by a formula, use a list `[a, b]` in place of the tuple `(a, b)`";
+        self.fail(Diagnostic::error("tuple_index", message).at(index, "this index").help(help))
+    }
+
+    /// Reports that `expr` is of type `found`, but something `needs` another.
+    pub fn mismatch(&mut self, expr: &Expr, found: &Type, needs: &str, help: &str) -> Type {
+        let message = format!("`{}` is {}, but {needs}", self.sources.quote(expr.span), found.describe());
+        let error = match found {
+            Type::Tuple(_) if needs.contains("list") => {
+                Diagnostic::error("tuple_for_list", message).help(TUPLE_OR_LIST)
+            }
+            _ => Diagnostic::error("type_mismatch", message).help(help),
+        };
+        self.fail(error.at(expr.span, found.describe()))
+    }
+
+    /// Reports that two things which must have one type do not.
+    pub fn disagree(&mut self, left: Typed, right: Typed, what: &str) -> Type {
+        let general = format!(
+            "{what} must have the same type, but one is {} and the other {}",
+            left.1.describe(),
+            right.1.describe()
+        );
+        let error = match (left, right) {
+            ((set, of_type), (_, Type::Int)) | ((_, Type::Int), (set, of_type)) if of_type.is_set_like() => {
+                let text = self.sources.quote(set.span);
+                Diagnostic::error("set_for_number", format!("`{text}` is a set, not a number"))
+                    .help(format!("for the number of its elements, write `|{text}|`"))
+            }
+            ((_, Type::Tuple(_)), (_, Type::List(_))) | ((_, Type::List(_)), (_, Type::Tuple(_))) => {
+                Diagnostic::error("tuple_for_list", "a tuple and a list are different things").help(TUPLE_OR_LIST)
+            }
+            ((stones, Type::Stones), (_, Type::List(_))) | ((_, Type::List(_)), (stones, Type::Stones)) => {
+                let help = format!("for the list of its sizes, write `counts({})`", self.sources.quote(stones.span));
+                Diagnostic::error("type_mismatch", general).help(help)
+            }
+            _ => Diagnostic::error("type_mismatch", general).help(format!(
+                "make both {}, or both {}",
+                left.1.describe(),
+                right.1.describe()
+            )),
+        };
+        self.fail(error.at(left.0.span, left.1.describe()).at(right.0.span, right.1.describe()))
+    }
+
+    fn symbol(&self, operator: Operator) -> String {
+        format!("`{}`", self.sources.quote(operator.span))
+    }
+}
+
+const TUPLE_OR_LIST: &str = "parentheses make a tuple and square brackets a list: write `[a, b]` in place of `(a, b)`";

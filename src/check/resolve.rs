@@ -1,0 +1,199 @@
+//! Turns one declaration's expression into a [`Body`], giving each variable a slot.
+
+use std::collections::HashSet;
+
+use super::lints;
+use super::tree::{Binders, Body, Expr, Global, Group, Kind, Module, Pattern, PatternKind};
+use crate::budget::with_stack;
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::syntax::ast::{self, ExprKind, Level, Name, Operator};
+
+pub struct Resolver<'a> {
+    pub module: &'a Module,
+    /// Names that a faulty declaration may have meant to declare. Using one is no further error.
+    pub doubtful: &'a HashSet<String>,
+    pub diagnostics: &'a mut Vec<Diagnostic>,
+    /// The file that the expression stands in, if it does.
+    pub file: Option<&'a ast::File>,
+    /// The name being declared.
+    pub own: Option<&'a Name>,
+    /// Only what is declared before this offset is seen.
+    pub horizon: usize,
+    /// Whether the functions for claims may be called.
+    pub in_claim: bool,
+    /// The first call of one.
+    pub claim_only: Option<Span>,
+    pub used: HashSet<Global>,
+    /// The variables in scope, innermost last.
+    pub locals: Vec<Local>,
+    slots: usize,
+}
+
+pub struct Local {
+    pub name: Name,
+    pub slot: usize,
+    pub used: bool,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(module: &'a Module, doubtful: &'a HashSet<String>, diagnostics: &'a mut Vec<Diagnostic>) -> Self {
+        Self {
+            module,
+            doubtful,
+            diagnostics,
+            file: None,
+            own: None,
+            horizon: usize::MAX,
+            in_claim: false,
+            claim_only: None,
+            used: HashSet::new(),
+            locals: Vec::new(),
+            slots: 0,
+        }
+    }
+
+    /// A clause's parameters are dictated by its kind, so it need not use them.
+    pub fn body(&mut self, parameters: &[ast::Pattern], expr: &ast::Expr) -> Body {
+        let parameters = self.patterns(parameters);
+        Body { parameters, expr: self.expr(expr), slots: self.slots }
+    }
+
+    pub fn function(&mut self, parameters: &[ast::Pattern], expr: &ast::Expr) -> Body {
+        self.scoped(|this| this.body(parameters, expr))
+    }
+
+    pub fn expr(&mut self, expr: &ast::Expr) -> Expr {
+        match &expr.kind {
+            ExprKind::Parenthesised(inner) => Expr { span: expr.span, ..self.expr(inner) },
+            _ => Expr { kind: with_stack(|| self.kind(expr)), span: expr.span },
+        }
+    }
+
+    pub fn exprs(&mut self, exprs: &[ast::Expr]) -> Vec<Expr> {
+        exprs.iter().map(|expr| self.expr(expr)).collect()
+    }
+
+    fn boxed(&mut self, expr: &ast::Expr) -> Box<Expr> {
+        Box::new(self.expr(expr))
+    }
+
+    fn kind(&mut self, expr: &ast::Expr) -> Kind {
+        match &expr.kind {
+            ExprKind::Int(value) => Kind::Int(*value),
+            ExprKind::Bool(value) => Kind::Bool(*value),
+            ExprKind::Name(name) => self.variable(name, expr.span),
+            ExprKind::Call(name, arguments) => self.call(name, arguments),
+            ExprKind::Parenthesised(inner) => self.kind(inner),
+            ExprKind::Tuple(items) => Kind::Tuple(self.exprs(items)),
+            ExprKind::Literal(collection, items) => Kind::Literal(*collection, self.exprs(items)),
+            ExprKind::Negate(inner) => Kind::Negate(self.boxed(inner)),
+            ExprKind::Not(inner) => Kind::Not(self.boxed(inner)),
+            ExprKind::Size(inner) => Kind::Size(self.boxed(inner)),
+            ExprKind::Chain(first, links) => self.chain(first, links),
+            ExprKind::Index(base, index) => Kind::Index(Box::new([self.expr(base), self.expr(index)])),
+            ExprKind::If(parts) => Kind::If(Box::new(parts.each_ref().map(|part| self.expr(part)))),
+            ExprKind::Quantifier(quantifier, binders, body) => {
+                self.scoped(|this| Kind::Quantifier(*quantifier, this.binders(binders), this.boxed(body)))
+            }
+            ExprKind::Comprehension(collection, element, binders) => {
+                self.scoped(|this| Kind::Comprehension(*collection, this.binders(binders), this.boxed(element)))
+            }
+            ExprKind::Let { pattern, value, body } => {
+                let (pattern, pair) = self.binding(pattern, value, body);
+                Kind::Let(pattern, pair)
+            }
+            ExprKind::Filter { pattern, domain, condition } => {
+                let (pattern, pair) = self.binding(pattern, domain, condition);
+                Kind::Filter(pattern, pair)
+            }
+            ExprKind::Fold { pattern, first, binders, next } => {
+                let first = self.expr(first);
+                self.scoped(|this| {
+                    // The binders do not see the value being folded; only `next` does.
+                    let binders = this.binders(binders);
+                    Kind::Fold(this.pattern(pattern, this.locals.len()), binders, Box::new([first, this.expr(next)]))
+                })
+            }
+        }
+    }
+
+    /// `outer`, and `inner` in the scope of `pattern`.
+    fn binding(&mut self, pattern: &ast::Pattern, outer: &ast::Expr, inner: &ast::Expr) -> (Pattern, Box<[Expr; 2]>) {
+        let outer = self.expr(outer);
+        self.scoped(|this| (this.pattern(pattern, this.locals.len()), Box::new([outer, this.expr(inner)])))
+    }
+
+    fn chain(&mut self, first: &ast::Expr, links: &[(Operator, ast::Expr)]) -> Kind {
+        lints::precedence(first, links, self.diagnostics);
+        let first = self.expr(first);
+        let links: Vec<_> = links.iter().map(|(operator, operand)| (*operator, self.expr(operand))).collect();
+        let gather: fn(Vec<Expr>) -> Kind = match links[0].0.op.level() {
+            Level::Comparison => return Kind::Compare(Box::new(first), links),
+            Level::Iff => |pair| Kind::Iff(pair.try_into().ok().expect("`<=>` does not chain")),
+            Level::Implies => Kind::Implies,
+            Level::Or => Kind::Or,
+            Level::And => Kind::And,
+            Level::Cross => Kind::Cross,
+            Level::Power => Kind::Power,
+            _ => return Kind::Operate(Box::new(first), links),
+        };
+        gather([first].into_iter().chain(links.into_iter().map(|link| link.1)).collect())
+    }
+
+    fn binders(&mut self, binders: &ast::Binders) -> Box<Binders> {
+        let group = |group: &ast::Group| {
+            let domain = self.expr(&group.domain);
+            Group { domain, patterns: self.patterns(&group.patterns) }
+        };
+        let groups = binders.groups.iter().map(group).collect();
+        Box::new(Binders { groups, condition: binders.condition.as_ref().map(|condition| self.expr(condition)) })
+    }
+
+    fn patterns(&mut self, patterns: &[ast::Pattern]) -> Vec<Pattern> {
+        let siblings = self.locals.len();
+        patterns.iter().map(|pattern| self.pattern(pattern, siblings)).collect()
+    }
+
+    /// Brings a pattern's names into scope. None may repeat a local from `siblings` on.
+    fn pattern(&mut self, pattern: &ast::Pattern, siblings: usize) -> Pattern {
+        let mut all = |parts: &[ast::Pattern]| parts.iter().map(|part| self.pattern(part, siblings)).collect();
+        let kind = match &pattern.kind {
+            ast::PatternKind::Tuple(parts) => PatternKind::Tuple(all(parts)),
+            ast::PatternKind::List(parts) => PatternKind::List(all(parts)),
+            ast::PatternKind::Name(name) if name == "_" => PatternKind::Anything,
+            ast::PatternKind::Name(name) => {
+                if let Some(twin) =
+                    self.locals[siblings..].iter().rev().take(1000).find(|local| local.name.text == *name)
+                {
+                    let error = Diagnostic::error("duplicate_variable", format!("`{name}` is bound twice at once"))
+                        .at(pattern.span, "the second")
+                        .at(twin.name.span, "the first")
+                        .help("use two names; to require that they are equal, say so with `=`");
+                    self.diagnostics.push(error);
+                }
+                let name = Name { text: name.clone(), span: pattern.span };
+                self.locals.push(Local { name, slot: self.slots, used: false });
+                self.slots += 1;
+                PatternKind::Slot(self.slots - 1)
+            }
+        };
+        Pattern { kind, span: pattern.span }
+    }
+
+    /// Runs `work`, then takes the variables that it bound out of scope.
+    fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.locals.len();
+        let result = work(self);
+        for local in self.locals.drain(outer..).filter(|local| !local.used) {
+            if self.file.is_some() {
+                self.diagnostics.extend(lints::unused(
+                    &local.name.text,
+                    local.name.span,
+                    "use it, or write `_` if its value does not matter",
+                ));
+            }
+        }
+        result
+    }
+}

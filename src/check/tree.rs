@@ -1,0 +1,232 @@
+//! The checked form of a file. Every name is a number, and operators are sorted by how they evaluate.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::{Builtin, Type};
+use crate::source::Span;
+
+pub use crate::syntax::ast::{BoardKind, Collection, Op, Operator, Quantifier};
+
+#[derive(Default)]
+pub struct Module {
+    pub name: String,
+    pub title: Option<String>,
+    /// Every top-level name with the place that declares it, in file order.
+    pub names: IndexMap<String, (Global, Span)>,
+    /// In file order, `X` among them.
+    pub constants: Vec<Constant>,
+    pub functions: Vec<Function>,
+    pub uses: Vec<Arc<Module>>,
+    /// The kind of board, and the index of the constant `X`.
+    pub board: Option<(BoardKind, usize)>,
+    pub adjacent: Option<Clause>,
+    pub start: Option<Clause>,
+    pub positions: Vec<Clause>,
+    pub measure: Option<Clause>,
+    pub moves: Vec<Clause>,
+    pub claims: Vec<Clause>,
+}
+
+impl Module {
+    pub fn board_kind(&self) -> Option<BoardKind> {
+        self.board.map(|(kind, _)| kind)
+    }
+
+    /// The type of `X` and of every position.
+    pub fn position_type(&self) -> Type {
+        self.board.map_or(Type::Never, |(_, x)| self.constants[x].of_type.clone())
+    }
+
+    /// The parameters, with their indices among the constants.
+    pub fn params(&self) -> impl Iterator<Item = (usize, &Constant)> {
+        self.constants.iter().enumerate().filter(|(_, constant)| constant.is_param)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Global {
+    Constant(usize),
+    Function(usize),
+    Game(usize),
+}
+
+pub struct Constant {
+    pub name: String,
+    pub span: Span,
+    pub is_param: bool,
+    pub body: Body,
+    pub of_type: Type,
+}
+
+pub struct Function {
+    pub name: String,
+    pub body: Body,
+    /// Where it calls a function that only claims may.
+    pub claim_only: Option<Span>,
+}
+
+pub struct Clause {
+    /// Of a move or a claim; otherwise the keyword.
+    pub name: String,
+    /// Of the name.
+    pub span: Span,
+    pub body: Body,
+}
+
+/// An expression with its parameters. Each of its variables has its own slot in a frame of `slots`.
+#[derive(Clone)]
+pub struct Body {
+    pub parameters: Vec<Pattern>,
+    pub expr: Expr,
+    pub slots: usize,
+}
+
+#[derive(Clone)]
+pub struct Pattern {
+    pub kind: PatternKind,
+    pub span: Span,
+}
+
+#[derive(Clone)]
+pub enum PatternKind {
+    Anything,
+    Slot(usize),
+    Tuple(Vec<Pattern>),
+    List(Vec<Pattern>),
+}
+
+#[derive(Clone)]
+pub struct Binders {
+    pub groups: Vec<Group>,
+    pub condition: Option<Expr>,
+}
+
+#[derive(Clone)]
+pub struct Group {
+    pub patterns: Vec<Pattern>,
+    pub domain: Expr,
+}
+
+#[derive(Clone)]
+pub struct Expr {
+    pub kind: Kind,
+    pub span: Span,
+}
+
+#[derive(Clone)]
+pub enum Kind {
+    /// Stands for something that was reported. No module that checks has one.
+    Invalid,
+    Int(i64),
+    Bool(bool),
+    Local(usize),
+    Constant(usize),
+    Tuple(Vec<Expr>),
+    Literal(Collection, Vec<Expr>),
+    Negate(Box<Expr>),
+    Not(Box<Expr>),
+    Size(Box<Expr>),
+    And(Vec<Expr>),
+    Or(Vec<Expr>),
+    /// `p => q => r`: premises, then the conclusion.
+    Implies(Vec<Expr>),
+    Iff(Box<[Expr; 2]>),
+    Compare(Box<Expr>, Vec<(Operator, Expr)>),
+    /// Operators that group to the left.
+    Operate(Box<Expr>, Vec<(Operator, Expr)>),
+    Power(Vec<Expr>),
+    Cross(Vec<Expr>),
+    Index(Box<[Expr; 2]>),
+    Call(usize, Vec<Expr>),
+    Builtin(Builtin, Vec<Expr>),
+    /// A used game, with values for some of its constants.
+    Game(usize, Vec<(usize, Expr)>),
+    Quantifier(Quantifier, Box<Binders>, Box<Expr>),
+    If(Box<[Expr; 3]>),
+    /// The value, then the body.
+    Let(Pattern, Box<[Expr; 2]>),
+    /// The first value, then the next.
+    Fold(Pattern, Box<Binders>, Box<[Expr; 2]>),
+    Comprehension(Collection, Box<Binders>, Box<Expr>),
+    /// The domain, then the condition.
+    Filter(Pattern, Box<[Expr; 2]>),
+}
+
+impl Binders {
+    fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        self.groups.iter().map(|group| &group.domain).chain(&self.condition)
+    }
+}
+
+impl Pattern {
+    /// The names in this pattern, by slot and place.
+    pub fn variables(&self) -> Vec<(usize, Span)> {
+        match &self.kind {
+            PatternKind::Anything => Vec::new(),
+            PatternKind::Slot(slot) => vec![(*slot, self.span)],
+            PatternKind::Tuple(parts) | PatternKind::List(parts) => parts.iter().flat_map(Pattern::variables).collect(),
+        }
+    }
+}
+
+impl Expr {
+    pub fn children(&self) -> Vec<&Expr> {
+        match &self.kind {
+            Kind::Invalid | Kind::Int(_) | Kind::Bool(_) | Kind::Local(_) | Kind::Constant(_) => Vec::new(),
+            Kind::Negate(inner) | Kind::Not(inner) | Kind::Size(inner) => vec![inner],
+            Kind::Tuple(items)
+            | Kind::Literal(_, items)
+            | Kind::And(items)
+            | Kind::Or(items)
+            | Kind::Implies(items)
+            | Kind::Power(items)
+            | Kind::Cross(items)
+            | Kind::Call(_, items)
+            | Kind::Builtin(_, items) => items.iter().collect(),
+            Kind::Iff(pair) | Kind::Index(pair) | Kind::Let(_, pair) | Kind::Filter(_, pair) => pair.iter().collect(),
+            Kind::If(parts) => parts.iter().collect(),
+            Kind::Compare(first, links) | Kind::Operate(first, links) => {
+                [&**first].into_iter().chain(links.iter().map(|link| &link.1)).collect()
+            }
+            Kind::Game(_, arguments) => arguments.iter().map(|argument| &argument.1).collect(),
+            Kind::Quantifier(_, binders, body) | Kind::Comprehension(_, binders, body) => {
+                binders.expressions().chain([&**body]).collect()
+            }
+            Kind::Fold(_, binders, pair) => binders.expressions().chain(pair.iter()).collect(),
+        }
+    }
+
+    /// This expression and all inside it.
+    pub fn walk(&self) -> impl Iterator<Item = &Expr> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let next = pending.pop()?;
+            pending.extend(next.children().into_iter().rev());
+            Some(next)
+        })
+    }
+
+    /// The slots that this expression reads and does not itself bind, ascending.
+    pub fn free_slots(&self) -> Vec<usize> {
+        let (mut read, mut bound) = (std::collections::BTreeSet::new(), Vec::new());
+        for expr in self.walk() {
+            if let Kind::Local(slot) = expr.kind {
+                read.insert(slot);
+            }
+            if let Kind::Let(pattern, _) | Kind::Filter(pattern, _) | Kind::Fold(pattern, ..) = &expr.kind {
+                bound.push(pattern);
+            }
+            if let Kind::Quantifier(_, binders, _) | Kind::Comprehension(_, binders, _) | Kind::Fold(_, binders, _) =
+                &expr.kind
+            {
+                bound.extend(binders.groups.iter().flat_map(|group| &group.patterns));
+            }
+        }
+        for (slot, _) in bound.into_iter().flat_map(Pattern::variables) {
+            read.remove(&slot);
+        }
+        read.into_iter().collect()
+    }
+}

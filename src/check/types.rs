@@ -1,0 +1,127 @@
+//! Static types, and how two of them meet.
+
+use std::sync::Arc;
+
+pub const MAX_TYPE_PARTS: usize = 1000;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    /// Has no values, so it fits anywhere: the elements of `[]`, or an expression already reported.
+    Never,
+    Int,
+    Bool,
+    Tuple(Arc<[Type]>),
+    List(Arc<Type>),
+    Set(Arc<Type>),
+    Stones,
+    Position,
+    Game,
+}
+
+impl Type {
+    pub fn list(element: Type) -> Type {
+        Type::List(Arc::new(element))
+    }
+
+    pub fn set(element: Type) -> Type {
+        Type::Set(Arc::new(element))
+    }
+
+    /// The least type that holds the values of both, if there is one. `{}` is also a Stones.
+    pub fn join(&self, other: &Type) -> Option<Type> {
+        match (self, other) {
+            (Type::Never, either) | (either, Type::Never) => Some(either.clone()),
+            (Type::Stones, empty) | (empty, Type::Stones) if empty.is_empty_set() => Some(Type::Stones),
+            (Type::List(a), Type::List(b)) => a.join(b).map(Type::list),
+            (Type::Set(a), Type::Set(b)) => a.join(b).map(Type::set),
+            (Type::Tuple(a), Type::Tuple(b)) if a.len() == b.len() => {
+                a.iter().zip(b.iter()).map(|(a, b)| a.join(b)).collect::<Option<_>>().map(Type::Tuple)
+            }
+            _ => (self == other).then(|| self.clone()),
+        }
+    }
+
+    /// Whether every value of this type is one of `wanted`.
+    pub fn fits(&self, wanted: &Type) -> bool {
+        self.join(wanted).as_ref() == Some(wanted)
+    }
+
+    pub fn is_empty_set(&self) -> bool {
+        matches!(self, Type::Set(element) if **element == Type::Never)
+    }
+
+    pub fn is_set_like(&self) -> bool {
+        matches!(self, Type::Set(_) | Type::Stones)
+    }
+
+    /// What iterating over it gives.
+    pub fn element(&self) -> Option<Type> {
+        match self {
+            Type::List(element) | Type::Set(element) => Some((**element).clone()),
+            Type::Never => Some(Type::Never),
+            _ => None,
+        }
+    }
+
+    pub fn holds(&self, part: &Type) -> bool {
+        self == part || self.parts().iter().any(|inner| inner.holds(part))
+    }
+
+    pub fn size(&self) -> usize {
+        1 + self.parts().iter().map(Type::size).sum::<usize>()
+    }
+
+    /// The same type, with integers wherever nothing decided it.
+    pub fn or_integers(&self) -> Type {
+        match self {
+            Type::Never => Type::Int,
+            Type::Tuple(parts) => Type::Tuple(parts.iter().map(Type::or_integers).collect()),
+            Type::List(element) => Type::list(element.or_integers()),
+            Type::Set(element) => Type::set(element.or_integers()),
+            _ => self.clone(),
+        }
+    }
+
+    fn parts(&self) -> &[Type] {
+        match self {
+            Type::Tuple(parts) => parts,
+            Type::List(element) | Type::Set(element) => std::slice::from_ref(element),
+            _ => &[],
+        }
+    }
+
+    /// In words, with its article: "a set of pairs of numbers".
+    pub fn describe(&self) -> String {
+        match self {
+            Type::Never => "a value".to_owned(),
+            Type::List(element) if **element == Type::Never => "an empty list".to_owned(),
+            _ if self.is_empty_set() => "an empty set".to_owned(),
+            _ => crate::words::shorten(&format!("a {}", self.noun("")), 100),
+        }
+    }
+
+    fn noun(&self, ending: &str) -> String {
+        match self {
+            Type::Never => format!("value{ending}"),
+            Type::Int => format!("number{ending}"),
+            Type::Bool => format!("truth value{ending}"),
+            Type::Stones => format!("set{ending} of stones"),
+            Type::Position => format!("position{ending} of a sum"),
+            Type::Game => format!("game{ending}"),
+            Type::List(element) => format!("list{ending} of {}", element.noun("s")),
+            Type::Set(element) => format!("set{ending} of {}", element.noun("s")),
+            Type::Tuple(parts) => {
+                let word = match parts.len() {
+                    2 => "pair".to_owned(),
+                    3 => "triple".to_owned(),
+                    length => format!("{length}-tuple"),
+                };
+                if parts.iter().all(|part| *part == parts[0]) {
+                    return format!("{word}{ending} of {}", parts[0].noun("s"));
+                }
+                let parts: Vec<String> = parts.iter().map(|part| part.noun("")).collect();
+                format!("{word}{ending} ({})", parts.join(", "))
+            }
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! The commands and flags.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+/// Analyses impartial games that are written as mathematics.
+#[derive(Parser)]
+#[command(name = "cgl", version, max_term_width = 100, after_help = EXIT_STATUS)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+const EXIT_STATUS: &str =
+    "Exit status: 0 done; 1 a claim failed; 2 a faulty file or command line; 3 a limit was reached.";
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Say who wins and how, count the positions, judge flatness, and check the claims
+    #[command(alias = "analyse", after_help = "Example: cgl analyze games/maya.game -p sizes=2,4,6")]
+    Analyze {
+        #[command(flatten)]
+        target: Target,
+        /// Do not check the file's claims
+        #[arg(long)]
+        no_claims: bool,
+    },
+    /// Report the mistakes in some files, then check their claims
+    #[command(after_help = "Example: cgl check games/*.game")]
+    Check {
+        /// Paths of .game files, or - for standard input
+        #[arg(required = true, value_name = "GAME")]
+        games: Vec<PathBuf>,
+        /// Only read the files; explore no position
+        #[arg(long)]
+        no_claims: bool,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// List every position in scope with its values
+    #[command(after_help = "Example: cgl table games/wythoff.game --where 'grundy(A) = 0'")]
+    Table {
+        #[command(flatten)]
+        target: Target,
+        /// Keep only the positions A of which this is true
+        #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
+        filter: Option<String>,
+    },
+    /// List the moves from the start, the clauses that allow them, and their values
+    #[command(after_help = "Example: cgl moves games/wythoff.game --at 2,3")]
+    Moves {
+        #[command(flatten)]
+        target: Target,
+    },
+    /// Work out an expression as a claim would, with A the start
+    #[command(after_help = "Example: cgl eval games/nim.game 'grundy([1, 2, 4])'")]
+    Eval {
+        #[command(flatten)]
+        target: Target,
+        /// The expression
+        #[arg(value_name = "EXPR", allow_hyphen_values = true)]
+        expression: String,
+    },
+}
+
+impl Command {
+    pub fn common(&self) -> &Common {
+        match self {
+            Command::Check { common, .. } => common,
+            Command::Analyze { target, .. }
+            | Command::Table { target, .. }
+            | Command::Moves { target }
+            | Command::Eval { target, .. } => &target.common,
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct Target {
+    /// The path of a .game file, or - for standard input
+    pub game: PathBuf,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct Common {
+    /// Replace a parameter, as in -p n=5 or -p sizes=3,5,8; may repeat
+    #[arg(short = 'p', long = "param", value_name = "NAME=EXPR")]
+    pub params: Vec<String>,
+    /// Start from another position, as in --at 3,5 or --at 'X - {3}'
+    #[arg(long, value_name = "POS", allow_hyphen_values = true)]
+    pub at: Option<String>,
+    /// Take every position below the start, reachable or not
+    #[arg(long)]
+    pub all: bool,
+    /// How moves are found
+    #[arg(long, value_enum, default_value_t)]
+    pub engine: EngineName,
+    /// How the result is written; csv is for tables
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+    /// Stop rather than use more memory, such as 500M or 2G [default: half of what is allowed]
+    #[arg(long, value_name = "SIZE", value_parser = size, help_heading = "Limits")]
+    pub max_memory: Option<usize>,
+    /// Stop after this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Limits")]
+    pub timeout: Option<Duration>,
+    /// Use at most this many threads; the output is the same on any number [default: all cores]
+    #[arg(long, value_name = "N", help_heading = "Limits")]
+    pub threads: Option<NonZeroUsize>,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum EngineName {
+    /// Compile the rule
+    #[default]
+    Auto,
+    /// Try every B below every A
+    Literal,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Csv,
+}
+
+fn size(text: &str) -> Result<usize, String> {
+    let upper = text.trim().to_uppercase();
+    let bare = upper.trim_end_matches('B').trim_end_matches('I');
+    let unit =
+        ["K", "M", "G", "T"].into_iter().zip(1..).find_map(|(letter, power)| Some((bare.strip_suffix(letter)?, power)));
+    let (number, power) = unit.unwrap_or((bare, 0));
+    let bytes = number.trim().parse::<f64>().map(|number| number * 1024f64.powi(power));
+    match bytes {
+        Ok(bytes) if bytes.is_finite() && bytes >= f64::from(1 << 20) => Ok(bytes as usize),
+        _ => Err("write a size of at least 1M with its unit, such as 500M or 2G".to_owned()),
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds =
+        text.trim().trim_end_matches('s').parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds
+        .filter(|seconds| !seconds.is_zero())
+        .ok_or_else(|| "write a positive number of seconds, such as 30 or 0.5".to_owned())
+}

@@ -1,0 +1,96 @@
+//! Makes the budget from the flags and the machine, and watches the clock and Ctrl-C for it.
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget};
+
+use super::arguments::Common;
+use crate::budget::{Budget, Stop};
+use crate::words::grouped;
+
+const TICK: Duration = Duration::from_millis(100);
+/// Work shorter than this shows no progress.
+const QUIET: Duration = Duration::from_millis(700);
+
+pub fn budget(common: &Common, memory_in_use: fn() -> usize) -> Budget {
+    let allowed = memory_allowed();
+    // Past what is allowed the system would kill the process, so even a flag stays below it.
+    let memory = common.max_memory.map_or(allowed / 2, |asked| asked.min(allowed / 5 * 4));
+    let cores = || thread::available_parallelism().ok();
+    Budget::new(memory, memory_in_use, common.threads.or_else(cores).map_or(1, |threads| threads.get().min(256)))
+}
+
+/// The least of the machine's memory, its control group's, and this process's own limits.
+fn memory_allowed() -> usize {
+    let mut limits = Vec::new();
+    if let Ok(mut system) = sysinfo::System::new() {
+        system.refresh_memory();
+        limits.push(system.total_memory());
+        limits.extend(system.cgroup_limits().map(|group| group.total_memory));
+    }
+    // These count address space, of which the program, its stacks and the allocator take some.
+    #[cfg(unix)]
+    for (limit, _) in
+        [rlimit::Resource::AS, rlimit::Resource::DATA].into_iter().filter_map(|resource| resource.get().ok())
+    {
+        limits.push(limit.saturating_sub(160 << 20).max(limit / 4));
+    }
+    limits
+        .into_iter()
+        .filter(|&limit| limit > 0)
+        .min()
+        .map_or(usize::MAX, |least| least.try_into().unwrap_or(usize::MAX))
+}
+
+/// Stops the budget at the timeout or at Ctrl-C, and shows progress on a terminal, until it is dropped.
+pub struct Watch {
+    finish: Option<(Sender<()>, JoinHandle<()>)>,
+}
+
+impl Watch {
+    pub fn start(budget: &Arc<Budget>, timeout: Option<Duration>) -> std::io::Result<Watch> {
+        let (interrupted, mut asked_before) = (budget.clone(), false);
+        // Without a handler Ctrl-C still ends the process, so a failure to set one is no reason to stop.
+        ctrlc::set_handler(move || {
+            if std::mem::replace(&mut asked_before, true) {
+                std::process::exit(3);
+            }
+            interrupted.stop(Stop::Interrupt);
+        })
+        .ok();
+        let (budget, (sender, finished), began) = (budget.clone(), mpsc::channel(), Instant::now());
+        let watcher = thread::Builder::new().stack_size(256 << 10).spawn(move || {
+            let progress = ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr())
+                .with_style(indicatif::ProgressStyle::default_spinner());
+            let wait =
+                || timeout.and_then(|timeout| timeout.checked_sub(began.elapsed())).map_or(TICK, |left| left.min(TICK));
+            while finished.recv_timeout(wait()) == Err(RecvTimeoutError::Timeout) {
+                if let Some(timeout) = timeout.filter(|&timeout| began.elapsed() >= timeout) {
+                    budget.stop(Stop::Timeout { seconds: timeout.as_secs_f64() });
+                }
+                if began.elapsed() > QUIET {
+                    progress.set_message(format!(
+                        "{} positions in {} s (Ctrl-C stops)",
+                        grouped(budget.progress()),
+                        began.elapsed().as_secs()
+                    ));
+                    progress.tick();
+                }
+            }
+            progress.finish_and_clear();
+        })?;
+        Ok(Watch { finish: Some((sender, watcher)) })
+    }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        if let Some((sender, watcher)) = self.finish.take() {
+            drop(sender);
+            watcher.join().ok();
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! What cgl tells an author: a stable code, a message, labelled places and a next step.
+
+use std::ops::Deref;
+
+use crate::source::Span;
+
+pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
+
+/// What a diagnostic means for the run. A later variant outranks an earlier one in the exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    Warning,
+    /// Time or memory ran out, or the user interrupted.
+    Limit,
+    FailedClaim,
+    Error,
+}
+
+/// Boxed, so that a `Result` in the evaluator is no larger than its value.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Details {
+    pub severity: Severity,
+    pub code: &'static str,
+    pub message: String,
+    /// The first is where the diagnostic is said to be.
+    pub labels: Vec<(Span, String)>,
+    pub help: String,
+}
+
+impl Diagnostic {
+    pub fn new(severity: Severity, code: &'static str, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self(Box::new(Details { severity, code, message, labels: Vec::new(), help: String::new() }))
+    }
+
+    pub fn error(code: &'static str, message: impl Into<String>) -> Self {
+        Self::new(Severity::Error, code, message)
+    }
+
+    pub fn warning(code: &'static str, message: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, code, message)
+    }
+
+    pub fn at(mut self, span: Span, label: impl Into<String>) -> Self {
+        self.0.labels.push((span, label.into()));
+        self
+    }
+
+    /// Points at `span`, unless the diagnostic already has a place or is no fault of the text.
+    pub fn or_at(self, span: Span, label: &str) -> Self {
+        if self.labels.is_empty() && self.is_error() { self.at(span, label) } else { self }
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = help.into();
+        self
+    }
+
+    /// Adds to an error's message the circumstances in which it arose.
+    pub fn during(mut self, circumstances: impl FnOnce() -> String) -> Self {
+        if self.is_error() {
+            self.0.message = format!("{}, {}", self.message, circumstances());
+        }
+        self
+    }
+
+    pub fn span(&self) -> Option<Span> {
+        self.labels.first().map(|label| label.0)
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+impl Deref for Diagnostic {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.0
+    }
+}
+
+/// Puts diagnostics in file order, and keeps one of each kind at each place.
+pub fn tidy(diagnostics: &mut Vec<Diagnostic>) {
+    diagnostics.sort_by_key(|found| (found.span().is_none(), found.span(), found.code));
+    diagnostics.dedup_by(|a, b| a.code == b.code && a.span() == b.span() && (a.span().is_some() || a == b));
+}

@@ -1,0 +1,155 @@
+//! Solves positions on demand by a depth-first walk, on any board and with either engine.
+
+use std::ops::Range;
+
+use super::store::{Record, Store, width};
+use super::values::Judge;
+use super::{Census, Scope, Solved, Space, Values, Visit};
+use crate::budget::Budget;
+use crate::diagnostic::Result;
+use crate::scheme::Position;
+
+/// Moves between two looks at the budget.
+const POLL: usize = 1 << 12;
+
+pub struct Explorer {
+    pub space: Space,
+    store: Store,
+    judge: Judge,
+}
+
+/// The line of play being walked. It lives on the heap, for it can be 10⁷ moves long.
+#[derive(Default)]
+struct Line {
+    /// The first position's key, then the keys of the options of each position on the line.
+    keys: Vec<u64>,
+    /// One for each key: its values, once they are known.
+    records: Vec<Record>,
+    frames: Vec<Frame>,
+    /// Positions and moves since the last look at the budget.
+    unpolled: (u64, usize),
+}
+
+/// A position on the line. Each field is an index of a key.
+struct Frame {
+    own: usize,
+    first_option: usize,
+    /// Every option before this is known.
+    next_option: usize,
+}
+
+impl Explorer {
+    pub fn new(space: Space) -> Explorer {
+        Explorer { store: Store::new(space.words()), space, judge: Judge::default() }
+    }
+
+    /// Solves a scope. The explorer then holds that scope and nothing else.
+    pub(super) fn survey(
+        mut self,
+        start: &Position,
+        scope: Scope,
+        census: &mut Census,
+        budget: &Budget,
+    ) -> Result<Explorer> {
+        let start = self.space.key(start);
+        let roots = if scope == Scope::All { self.space.all_from(&start, budget)? } else { start };
+        self.solve_all(&roots, census, budget)?;
+        Ok(self)
+    }
+
+    pub fn values(&mut self, position: &Position, budget: &Budget) -> Result<Values> {
+        let key = self.space.key(position);
+        self.solve_all(&key, &mut Census::default(), budget)?;
+        Ok(self.store.get::<0>(&key).values())
+    }
+
+    fn solve_all(&mut self, roots: &[u64], census: &mut Census, budget: &Budget) -> Result<()> {
+        let (words, mut line) = (self.space.words(), Line::default());
+        roots.chunks(words).try_for_each(|root| match words {
+            1 => self.solve::<1>(root, &mut line, census, budget),
+            2 => self.solve::<2>(root, &mut line, census, budget),
+            _ => self.solve::<0>(root, &mut line, census, budget),
+        })
+    }
+
+    fn solve<const WORDS: usize>(
+        &mut self,
+        root: &[u64],
+        line: &mut Line,
+        census: &mut Census,
+        budget: &Budget,
+    ) -> Result<()> {
+        let words = width::<WORDS>(root.len());
+        if self.store.get::<WORDS>(root) != Record::NONE {
+            return Ok(());
+        }
+        line.keys.clear();
+        line.keys.extend(root);
+        line.records.resize(1, Record::NONE);
+        let mut key = root.to_vec();
+        self.enter::<WORDS>(0, &key, line, budget)?;
+        while let Some(frame) = line.frames.last_mut() {
+            if let Some(skipped) = line.records[frame.next_option..].iter().position(|&record| record == Record::NONE) {
+                let option = frame.next_option + skipped;
+                frame.next_option = option + 1;
+                key[..words].copy_from_slice(&line.keys[option * words..][..words]);
+                // It may have been solved under an earlier option.
+                line.records[option] = self.store.get::<WORDS>(&key);
+                if line.records[option] == Record::NONE {
+                    self.enter::<WORDS>(option, &key, line, budget)?;
+                }
+                continue;
+            }
+            let (options, own) = (&line.records[frame.first_option..], &line.keys[frame.own * words..][..words]);
+            let values = self.judge.values(options.iter().map(|record| record.values()));
+            census.count(values, options.len() as u64, 1);
+            census.consider(values, || self.space.stone_count(own), || self.space.position(own));
+            line.records[frame.own] = Record::new(values)?;
+            self.store.insert::<WORDS>(own, line.records[frame.own], budget)?;
+            line.records.truncate(frame.first_option);
+            line.keys.truncate(frame.first_option * words);
+            line.frames.pop();
+        }
+        Ok(())
+    }
+
+    /// Puts the position `key`, whose index is `own`, on the line.
+    #[inline]
+    fn enter<const WORDS: usize>(&mut self, own: usize, key: &[u64], line: &mut Line, budget: &Budget) -> Result<()> {
+        let (words, first_option) = (width::<WORDS>(key.len()), line.records.len());
+        budget.grow(&mut line.keys, 4096)?;
+        self.space.option_keys(key, &mut line.keys, budget)?;
+        let options = || line.keys[first_option * words..].chunks_exact(words);
+        options().for_each(|option| self.store.prefetch::<WORDS>(option));
+        budget.grow(&mut line.records, options().len())?;
+        line.records.extend(options().map(|option| self.store.get::<WORDS>(option)));
+        budget.grow(&mut line.frames, 1)?;
+        line.frames.push(Frame { own, first_option, next_option: first_option });
+        line.unpolled = (line.unpolled.0 + 1, line.unpolled.1 + 16 + options().len());
+        if line.unpolled.1 > POLL {
+            budget.advance(std::mem::take(&mut line.unpolled).0)?;
+        }
+        Ok(())
+    }
+}
+
+impl Solved for Explorer {
+    fn get(&self, position: &Position) -> Option<Values> {
+        Some(self.store.get::<0>(&self.space.known_key(position)?))
+            .filter(|&record| record != Record::NONE)
+            .map(Record::values)
+    }
+
+    fn slots(&self) -> u64 {
+        self.store.capacity() as u64
+    }
+
+    fn scan(&self, slots: Range<u64>, visit: Visit) -> Result<bool> {
+        for (key, record) in slots.map(|index| self.store.slot(index as usize)) {
+            if record != Record::NONE && !visit(&self.space.position(key), record.values())? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,107 @@
+//! Walks a game's positions from the terminal ones upward, and gives each its values.
+//!
+//! Moves are never stored: a position's options are generated, summarised, and dropped.
+
+mod census;
+mod explorer;
+mod heaps;
+mod space;
+mod store;
+mod values;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::budget::Budget;
+use crate::diagnostic::Result;
+use crate::plan::Tuning;
+use crate::scheme::{Position, Scheme};
+
+pub use census::{Census, Counts};
+pub use explorer::Explorer;
+pub use space::Space;
+pub use values::{Property, Values};
+
+/// How moves are found.
+#[derive(Clone, Copy)]
+pub enum Engine {
+    /// Try every B below every A.
+    Literal,
+    Compiled(Tuning),
+}
+
+impl Engine {
+    pub fn tuning(self) -> Option<Tuning> {
+        if let Engine::Compiled(tuning) = self { Some(tuning) } else { None }
+    }
+}
+
+/// Which positions an analysis is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Reachable,
+    /// Those that would be reachable if every `move` clause were true.
+    All,
+}
+
+/// Called for each position of a scan. It returns whether to go on.
+pub type Visit<'v> = &'v mut dyn FnMut(&Position, Values) -> Result<bool>;
+
+/// The values of exactly the positions in some scope, in numbered slots that may be empty.
+pub trait Solved: Sync + Send {
+    fn get(&self, position: &Position) -> Option<Values>;
+
+    fn slots(&self) -> u64;
+
+    /// Visits the positions in some slots. Returns whether it reached the end.
+    fn scan(&self, slots: Range<u64>, visit: Visit) -> Result<bool>;
+}
+
+/// One scope of one game, solved.
+pub struct Survey {
+    pub start: Position,
+    pub scope: Scope,
+    pub census: Census,
+    pub solved: Box<dyn Solved>,
+}
+
+impl Survey {
+    pub fn new(space: &Space, start: &Position, scope: Scope, budget: &Budget) -> Result<Survey> {
+        let mut census = Census::default();
+        let solved = Box::new(Explorer::new(space.clone()).survey(start, scope, &mut census, budget)?);
+        Ok(Survey { start: start.clone(), scope, census, solved })
+    }
+
+    /// The values of a position that is known to be in scope, as the start and its options are.
+    pub fn values(&self, position: &Position) -> Values {
+        self.solved.get(position).expect("a scope is closed under moves")
+    }
+
+    /// Visits the positions in scope, in no particular order, until `visit` says to stop.
+    pub fn scan(&self, visit: Visit) -> Result<bool> {
+        self.solved.scan(0..self.solved.slots(), visit)
+    }
+}
+
+/// A game with its move generator.
+#[derive(Clone)]
+pub struct Game {
+    pub scheme: Arc<Scheme>,
+    pub engine: Engine,
+    pub space: Space,
+}
+
+impl Game {
+    pub fn new(scheme: &Arc<Scheme>, engine: Engine, budget: &Budget) -> Result<Game> {
+        Ok(Game { scheme: scheme.clone(), engine, space: Space::new(scheme, engine, budget)? })
+    }
+
+    pub fn survey(&self, start: &Position, scope: Scope, budget: &Budget) -> Result<Survey> {
+        Survey::new(&self.space, start, scope, budget).map_err(|error| match self.space.obstacle() {
+            Some(span) if matches!(error.code, "timeout" | "interrupted") => {
+                error.at(span, "this is tested on candidates, one by one")
+            }
+            _ => error,
+        })
+    }
+}

@@ -1,0 +1,122 @@
+//! The theory, stated once: what a position's values are, given a summary of its options.
+
+/// Yamasaki's two properties of a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Property {
+    Flat,
+    Projective,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Values {
+    pub grundy: u32,
+    pub misere_grundy: u32,
+    /// Never zero, so that a table can use zero for "no position".
+    pub(super) marks: u8,
+}
+
+const TERMINAL: u8 = 1;
+const CORE: u8 = 2;
+const BREAKS_FLAT: u8 = 4;
+const BREAKS_PROJECTIVE: u8 = 8;
+const PRESENT: u8 = 16;
+/// These two are also in [`Kinds`]: some position reachable from here breaks the property.
+const REACHES_NON_FLAT: u8 = 32;
+const REACHES_NON_PROJECTIVE: u8 = 64;
+const INHERITED: u8 = PRESENT | REACHES_NON_FLAT | REACHES_NON_PROJECTIVE;
+
+/// Which kinds of option a position has: bit G for a low option outside the core, bit 2 + G for
+/// one inside it, and the inherited marks of all. Summaries combine by "or".
+pub type Kinds = u8;
+
+const LOW_OUTSIDE: Kinds = 0b0011;
+const INSIDE: Kinds = 0b1100;
+
+impl Values {
+    /// The values of a position, from the mex of its options' two values, and their kinds.
+    #[inline]
+    pub(super) fn judge(mex: u32, misere_mex: u32, kinds: Kinds) -> Values {
+        let terminal = kinds == 0;
+        let core = mex <= 1 && (terminal || kinds & INSIDE != 0);
+        // Condition 2(i) fails when the options in the core all have one Grundy value.
+        let unpaired = !core && matches!(kinds & INSIDE, 0b0100 | 0b1000);
+        let breaks_flat = if core { kinds & LOW_OUTSIDE != 0 } else { unpaired && kinds & (kinds & INSIDE) >> 2 == 0 };
+        let mark = |holds: bool, mark: u8| if holds { mark } else { 0 };
+        let own = mark(terminal, TERMINAL)
+            | mark(core, CORE)
+            | mark(breaks_flat, BREAKS_FLAT | REACHES_NON_FLAT)
+            | mark(breaks_flat || unpaired, BREAKS_PROJECTIVE | REACHES_NON_PROJECTIVE);
+        Values {
+            grundy: mex,
+            misere_grundy: if terminal { 1 } else { misere_mex },
+            marks: own | PRESENT | kinds & INHERITED,
+        }
+    }
+
+    /// What it adds to the summary of a position that has it as an option.
+    #[inline]
+    pub(super) fn kinds(self) -> Kinds {
+        let low = if self.grundy <= 1 { 1 << (self.grundy as u8 + (self.marks & CORE)) } else { 0 };
+        low | self.marks & INHERITED
+    }
+
+    pub fn is_terminal(self) -> bool {
+        self.marks & TERMINAL != 0
+    }
+
+    pub fn in_core(self) -> bool {
+        self.marks & CORE != 0
+    }
+
+    pub fn is_singular(self) -> bool {
+        (self.grundy == 0) != (self.misere_grundy == 0)
+    }
+
+    /// Whether a condition of `property` fails at this very position.
+    pub fn breaks(self, property: Property) -> bool {
+        self.marks & if property == Property::Flat { BREAKS_FLAT } else { BREAKS_PROJECTIVE } != 0
+    }
+
+    /// Whether the game of all that is reachable from here has `property`.
+    pub fn subgame_is(self, property: Property) -> bool {
+        self.marks & if property == Property::Flat { REACHES_NON_FLAT } else { REACHES_NON_PROJECTIVE } == 0
+    }
+}
+
+/// Works out values from options that are listed one by one.
+#[derive(Default)]
+pub struct Judge {
+    seen: Vec<u8>,
+}
+
+impl Judge {
+    #[inline]
+    pub fn values(&mut self, options: impl ExactSizeIterator<Item = Values>) -> Values {
+        // A mex is at most the number of options, so larger values need not be told apart.
+        let most = options.len();
+        let mut kinds = 0;
+        if most < 64 {
+            let (mut normal, mut misere) = (0u64, 0u64);
+            for option in options {
+                normal |= 1 << option.grundy.min(63);
+                misere |= 1 << option.misere_grundy.min(63);
+                kinds |= option.kinds();
+            }
+            return Values::judge(
+                normal.trailing_ones().min(most as u32),
+                misere.trailing_ones().min(most as u32),
+                kinds,
+            );
+        }
+        self.seen.clear();
+        self.seen.resize(2 * (most + 1), 0);
+        let (normal, misere) = self.seen.split_at_mut(most + 1);
+        for option in options {
+            normal[most.min(option.grundy as usize)] = 1;
+            misere[most.min(option.misere_grundy as usize)] = 1;
+            kinds |= option.kinds();
+        }
+        let mex = |seen: &[u8]| seen.iter().position(|&seen| seen == 0).unwrap_or(most) as u32;
+        Values::judge(mex(normal), mex(misere), kinds)
+    }
+}

@@ -1,0 +1,23 @@
+//! cgl analyses impartial games that are written as mathematics.
+//!
+//! The layers, each of which knows only those before it:
+//! `syntax` → `check` → `scheme` → `plan` → `graph` → `analysis` → `render` → `cli`.
+//! `docs/architecture.md` states what each promises.
+
+mod analysis;
+mod budget;
+mod check;
+mod cli;
+mod diagnostic;
+mod graph;
+mod plan;
+mod render;
+mod scheme;
+mod source;
+mod syntax;
+#[cfg(test)]
+mod testing;
+mod words;
+
+#[doc(hidden)]
+pub use cli::run;

@@ -1,0 +1,124 @@
+//! From a formula to a plan: tables of masks where the rule allows, and searches for the rest.
+
+use std::collections::HashSet;
+
+use super::formula::Formula;
+use super::lower::Recipe;
+use super::masks::{Masks, Move};
+use super::order;
+use super::packing::Packing;
+use super::search::Search;
+use super::split::{Case, Effort, split};
+use super::tabulate::Tabulator;
+use super::term::{Layout, Node, States, Term, Terms};
+use super::tuning::Tuning;
+use crate::budget::Budget;
+use crate::check::tree::Clause;
+use crate::scheme::Scheme;
+use crate::source::Span;
+
+/// Cases are compared in pairs only up to this many.
+const MAX_COMPARED: usize = 1500;
+
+/// A move generator for one layout of variables.
+pub struct Plan {
+    pub(super) terms: Terms,
+    pub(super) recipes: Vec<Recipe>,
+    pub(super) after: Packing,
+    /// One for each `move` clause.
+    pub(super) clauses: Vec<Generator>,
+    /// No option is generated twice.
+    pub(super) distinct: bool,
+    pub(super) fault: Term,
+    /// Generates the pairs on which the literal reading may raise an error.
+    pub(super) suspects: Generator,
+    /// Whether any generator evaluates terms.
+    pub(super) evaluates: bool,
+}
+
+pub struct Generator {
+    pub masks: Masks,
+    pub searches: Vec<Search>,
+}
+
+impl Plan {
+    /// The plan for `moves`, or for a rule that allows everything. There is none if the numbers are too large.
+    pub fn new(
+        scheme: &Scheme,
+        layout: Layout,
+        moves: Option<&[Clause]>,
+        tuning: Tuning,
+        budget: &Budget,
+    ) -> Option<Plan> {
+        let Formula { mut terms, recipes, clauses, mut fault } = Formula::new(scheme, layout, moves, tuning, budget)?;
+        let mut tabulator = Tabulator::new(&recipes, scheme, budget);
+        let mut cases_of = |terms: &mut Terms, condition, effort| {
+            let mut cases = split(terms, condition, effort, budget);
+            for case in cases.iter_mut().filter(|_| tuning.tabulate) {
+                case.conditions.iter_mut().for_each(|condition| *condition = tabulator.simplify(terms, *condition));
+            }
+            cases.retain(|case| terms.and(case.conditions.iter().copied()) != Term::FALSE);
+            cases
+        };
+        let effort = if moves.is_none() { Effort::None } else { tuning.effort };
+        let cases: Vec<Vec<Case>> = clauses.into_iter().map(|clause| cases_of(&mut terms, clause, effort)).collect();
+        let suspects = cases_of(&mut terms, fault, if effort == Effort::Full { Effort::Refute } else { effort });
+        if suspects.is_empty() {
+            fault = Term::FALSE;
+        }
+        let suspects = Generator::new(&mut terms, &suspects).0;
+        let (clauses, tables): (Vec<_>, Vec<_>) = cases.iter().map(|cases| Generator::new(&mut terms, cases)).unzip();
+        let searches = clauses.iter().any(|clause| !clause.searches.is_empty());
+        let distinct =
+            if searches { cases_are_disjoint(&cases.concat()) } else { moves_are_distinct(&tables.concat()) };
+        let evaluates = searches || fault != Term::FALSE || clauses.iter().any(|clause| clause.masks.has_residues());
+        let after = Packing::new(&terms.layout.after);
+        (!terms.overflowed).then_some(Plan { terms, recipes, after, clauses, distinct, fault, suspects, evaluates })
+    }
+
+    /// The part of the rule that most keeps the plan from being faster, if there is one.
+    pub fn obstacle(&self) -> Option<Span> {
+        let levels = || self.clauses.iter().flat_map(|clause| &clause.searches).flat_map(|search| &search.levels);
+        let tests = || levels().filter(|level| level.sieve.is_none()).flat_map(|level| &level.checks).copied();
+        let opaque = tests()
+            .take(64)
+            .flat_map(|test| self.terms.within_term(test, |_| true))
+            .find(|&term| matches!(self.terms.node(term), Node::Opaque(..)));
+        opaque.into_iter().chain(tests()).find_map(|term| self.terms.spans.get(&term).copied())
+    }
+}
+
+impl Generator {
+    /// Also gives the moves that went into its masks.
+    fn new(terms: &mut Terms, cases: &[Case]) -> (Generator, Vec<Move>) {
+        let (mut moves, mut searches) = (Vec::new(), Vec::new());
+        for case in cases {
+            if terms.layout.stones
+                && case.is_closed()
+                && case.conditions.iter().all(|&condition| terms.is_settled(condition))
+            {
+                moves.push(Move::of(terms, case));
+            } else {
+                searches.push(order::search(terms, case));
+            }
+        }
+        moves.sort_unstable();
+        moves.dedup();
+        (Generator { masks: Masks::new(&moves, terms.layout.after.len()), searches }, moves)
+    }
+}
+
+fn cases_are_disjoint(cases: &[Case]) -> bool {
+    let differ = |a: &Case, b: &Case| a.states.iter().zip(&b.states).any(|(&a, &b)| a & b == States::NONE);
+    cases.iter().all(|case| case.witnesses.is_empty()) && in_pairs(cases, differ)
+}
+
+fn moves_are_distinct(moves: &[Move]) -> bool {
+    let mut seen = HashSet::new();
+    moves.iter().all(|one| one.exact_change().is_some_and(|change| seen.insert(change)))
+        || in_pairs(moves, Move::differs_from)
+}
+
+fn in_pairs<T>(items: &[T], test: impl Fn(&T, &T) -> bool) -> bool {
+    items.len() <= MAX_COMPARED && items.iter().enumerate().all(|(at, a)| items[..at].iter().all(|b| test(a, b)))
+}

@@ -1,0 +1,145 @@
+//! A scheme's whole rule as terms: `position`, `measure` and each `move`, with the fault of all.
+
+use super::lower::{Guarded, Halt, Lowering, Recipe, Symbol};
+use super::term::{Layout, States, Term, Terms};
+use super::tuning::Tuning;
+use crate::budget::Budget;
+use crate::check::tree::{Body, Clause};
+use crate::scheme::{Board, Scheme};
+
+/// Work allowed for one clause with its quantifiers unrolled, and then with them left as loops.
+const WORK_PER_CLAUSE: u64 = 30_000_000;
+
+pub struct Formula {
+    pub terms: Terms,
+    pub recipes: Vec<Recipe>,
+    /// For each `move` clause, when it allows the step from A to B.
+    pub clauses: Vec<Term>,
+    /// Holds wherever reading the rule literally may raise an error.
+    pub fault: Term,
+}
+
+impl Layout {
+    /// The variables of a game on `piles` or `stones`.
+    pub fn of(scheme: &Scheme) -> Layout {
+        let stones = matches!(scheme.board, Board::Stones(_));
+        let bounds: Vec<_> = if stones {
+            vec![(0, 1); scheme.stones().len()]
+        } else {
+            scheme.piles().iter().map(|&size| (0, size)).collect()
+        };
+        let adjacency = scheme.adjacency().into();
+        Layout {
+            before: bounds.clone(),
+            after: bounds,
+            stones,
+            paired: true,
+            shrinking: !scheme.has_measure(),
+            adjacency,
+        }
+    }
+
+    /// The variables of a move that replaces a heap of at most `largest`, which is at least 2, by `count` heaps.
+    pub fn of_heaps(largest: i64, count: usize) -> Layout {
+        let after = (1..=count as i64).map(|place| (1, (largest / place).clamp(1, largest - 1))).collect();
+        Layout { before: vec![(1, largest)], after, ..Layout::default() }
+    }
+}
+
+impl Formula {
+    /// The rule with these `move` clauses, or with one that is always true. There is none if its
+    /// numbers are too large for terms.
+    pub fn new(
+        scheme: &Scheme,
+        layout: Layout,
+        moves: Option<&[Clause]>,
+        tuning: Tuning,
+        budget: &Budget,
+    ) -> Option<Formula> {
+        let mut lowering = Lowering::new(scheme, Terms::new(layout), budget);
+        let pair = lowering.positions();
+        let mut steps = vec![Guarded { holds: candidate(&mut lowering.terms), fault: Term::FALSE }];
+        for clause in &scheme.module.positions {
+            steps.push(condition(&mut lowering, &clause.body, &pair[1..], tuning)?);
+        }
+        if let Some(measure) = &scheme.module.measure {
+            steps
+                .push(attempt(&mut lowering, tuning, |lowering| lowering.descends(&measure.body, &pair[0], &pair[1]))?);
+        }
+        let allowed = lowering.in_turn(&steps).holds;
+        let mut clauses = if moves.is_none() { vec![allowed] } else { Vec::new() };
+        for clause in moves.unwrap_or_default() {
+            let Guarded { holds, fault } = condition(&mut lowering, &clause.body, &pair, tuning)?;
+            clauses.push(lowering.terms.and([allowed, holds]));
+            steps.push(Guarded { holds: lowering.terms.not(holds), fault });
+        }
+        let fault = lowering.in_turn(&steps).fault;
+        let Lowering { mut terms, recipes, .. } = lowering;
+        let moved = if terms.layout.stones { some_change(&mut terms) } else { Term::TRUE };
+        let fault = terms.and([fault, moved]);
+        (!terms.overflowed).then_some(Formula { terms, recipes, clauses, fault })
+    }
+}
+
+/// On `heaps`, a number such that no move leaves more heaps than that, if the rule shows one.
+pub fn most_heaps(scheme: &Scheme, largest: i64, tuning: Tuning, budget: &Budget) -> Option<usize> {
+    [0, 1, 2, 3, 4, 6, 8, 16].into_iter().take_while(|&most| most + 1 < largest).map(|most| most as usize).find(
+        |&most| {
+            let layout =
+                Layout { before: vec![(1, largest)], after: vec![(most as i64 + 1, largest)], ..Layout::default() };
+            let mut lowering = Lowering::new(scheme, Terms::new(layout), budget);
+            let pair = lowering.heap_and_unknown_list();
+            scheme.module.moves.iter().all(|clause| {
+                let lowered = attempt(&mut lowering, tuning, |lowering| lowering.condition(&clause.body, &pair));
+                lowered.is_some_and(|lowered| lowered.holds == Term::FALSE && !lowering.terms.overflowed)
+            })
+        },
+    )
+}
+
+fn condition<'a>(lowering: &mut Lowering<'a>, body: &'a Body, arguments: &[Symbol], tuning: Tuning) -> Option<Guarded> {
+    attempt(lowering, tuning, |lowering| lowering.condition(body, arguments)).or_else(|| {
+        lowering.work_limit = u64::MAX;
+        lowering.opaque_condition(body, arguments).ok()
+    })
+}
+
+/// Lowers with quantifiers unrolled, or if that is too large, with them left as loops.
+pub fn attempt<'a>(
+    lowering: &mut Lowering<'a>,
+    tuning: Tuning,
+    work: impl Fn(&mut Lowering<'a>) -> Result<Guarded, Halt>,
+) -> Option<Guarded> {
+    // Only unrolling can name the stones one by one, while piles do well with loops.
+    let generous = if lowering.terms.layout.stones { 1 << 16 } else { 64 };
+    [generous, 8].into_iter().find_map(|unroll| {
+        lowering.unroll = unroll.min(tuning.unroll);
+        lowering.work_limit = lowering.terms.work + WORK_PER_CLAUSE.min(tuning.lowering_work);
+        work(lowering).ok()
+    })
+}
+
+/// What the board itself asks of B. On `stones` the search sees to it that B is not A.
+fn candidate(terms: &mut Terms) -> Term {
+    let after: Vec<Term> = (0..terms.layout.after.len()).map(|index| terms.var(terms.after(index))).collect();
+    if !terms.layout.paired {
+        let heap = terms.var(terms.before(0));
+        let total = terms.sum(after.iter().copied());
+        let mut conditions = vec![terms.at_most(total, heap)];
+        conditions.extend(after.first().map(|&largest| terms.less(largest, heap)));
+        conditions.extend(after.windows(2).map(|pair| terms.at_most(pair[1], pair[0])));
+        return terms.and(conditions);
+    }
+    if terms.layout.stones || !terms.layout.shrinking {
+        return Term::TRUE;
+    }
+    let steps: Vec<Term> = (0..after.len()).map(|pile| terms.step(pile)).collect();
+    let taken = terms.sum(steps);
+    terms.positive(taken)
+}
+
+fn some_change(terms: &mut Terms) -> Term {
+    let changes: Vec<Term> =
+        (0..terms.layout.after.len()).map(|stone| terms.in_states(stone, States::CHANGED)).collect();
+    terms.or(changes)
+}

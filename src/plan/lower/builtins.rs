@@ -1,0 +1,246 @@
+//! The built-in functions on symbols.
+
+use std::rc::Rc;
+
+use super::collections::MAX_SPELT_OUT;
+use super::compare::guard_of;
+use super::symbol::{Items, Part, Sort};
+use super::{Halt, Lowered, Lowering, Symbol, constant};
+use crate::check::Builtin;
+use crate::check::tree::Collection;
+use crate::plan::term::{Fold, Function, Term};
+use crate::scheme::Value;
+
+impl Lowering<'_> {
+    pub(super) fn builtin(&mut self, builtin: Builtin, arguments: &[Symbol]) -> Lowered {
+        if let Some(values) =
+            arguments.iter().map(|argument| argument.as_constant().cloned()).collect::<Option<Vec<_>>>()
+        {
+            return constant(self.evaluator.builtin(builtin, &values));
+        }
+        let first = &arguments[0];
+        let number = match builtin {
+            Builtin::Query(query) => {
+                let answers =
+                    self.subject.iter().filter(|(position, _)| position.is(first)).flat_map(|(_, answers)| answers);
+                return answers
+                    .into_iter()
+                    .find(|answer| answer.0 == query)
+                    .map(|answer| answer.1.clone())
+                    .ok_or(Halt::Stuck);
+            }
+            Builtin::Counts => {
+                let sizes = self.pile_sizes(first)?.into_iter().map(|size| Part::sure(self.number_symbol(size)));
+                return Ok(Symbol::list(sizes.collect(), true));
+            }
+            Builtin::Sorted => return self.sorted(first),
+            Builtin::Subsets => return self.subsets(first, arguments.get(1)),
+            Builtin::Neighbours => return self.neighbours(first),
+            Builtin::Components => return self.components(first),
+            Builtin::Connected => {
+                let roots = self.labels(first).map(|labels| self.roots(&labels))?;
+                let count = self.terms.sum(roots);
+                return Ok(Symbol::of_truth(self.terms.within(count, 1, 1)));
+            }
+            Builtin::Bit => {
+                let (n, k) = (self.number(first)?, self.number(&arguments[1])?);
+                let bit = self.on_naturals(Function::Bit, n, k);
+                return Ok(Symbol::of_truth(self.terms.positive(bit)));
+            }
+            Builtin::Isqrt => self.number(first).map(|n| self.on_naturals(Function::Isqrt, n, Term::ZERO))?,
+            _ if arguments.len() == 1 => self.aggregate(builtin, first)?,
+            _ => self.aggregate(builtin, &Symbol::list(arguments.iter().cloned().map(Part::sure).collect(), true))?,
+        };
+        Ok(self.number_symbol(number))
+    }
+
+    fn aggregate(&mut self, builtin: Builtin, collection: &Symbol) -> Lowered<Term> {
+        let mut items = self.elements(collection)?;
+        if matches!(builtin, Builtin::Sum | Builtin::Product | Builtin::Nimsum) {
+            items = self.without_repeats(items)?;
+        }
+        let numbers = items.parts.iter().map(|part| self.number(&part.value)).collect::<Lowered<Vec<_>>>()?;
+        let each = || items.parts.iter().zip(numbers.iter().copied());
+        let (function, neutral) = match builtin {
+            Builtin::Sum => {
+                let shares = each().map(|(part, number)| {
+                    let share = self.terms.choose(part.guard, number, Term::ZERO);
+                    self.terms.fold(Fold::Sum, &part.ranges, share)
+                });
+                let shares: Vec<Term> = shares.collect();
+                return Ok(self.terms.sum(shares));
+            }
+            Builtin::Max => return self.greatest(&items.parts, numbers),
+            Builtin::Min => {
+                let negated = numbers.iter().map(|&number| self.terms.negate(number)).collect();
+                return self.greatest(&items.parts, negated).map(|greatest| self.terms.negate(greatest));
+            }
+            _ if items.parts.iter().any(|part| !part.ranges.is_empty()) => return Err(Halt::Stuck),
+            Builtin::Mex => return self.mex(collection, items.parts.len()),
+            Builtin::Product => (Function::Multiply, Term::TRUE),
+            Builtin::Gcd => (Function::Gcd, Term::ZERO),
+            _ => (Function::Xor, Term::ZERO),
+        };
+        Ok(each().fold(neutral, |total, (part, number)| {
+            let share = self.terms.choose(part.guard, number, neutral);
+            if function == Function::Xor {
+                self.on_naturals(function, total, share)
+            } else {
+                self.terms.apply(function, total, share)
+            }
+        }))
+    }
+
+    fn greatest(&mut self, parts: &[Part], numbers: Vec<Term>) -> Lowered<Term> {
+        if parts.is_empty() {
+            return Err(Halt::Fails);
+        }
+        // An element that is not there counts as the least that any can be.
+        let least = self.terms.hull(numbers.iter().copied()).0;
+        let floor = self.terms.constant(least);
+        let (mut candidates, mut present) = (Vec::new(), Vec::new());
+        for (part, number) in parts.iter().zip(numbers) {
+            let candidate = self.terms.choose(part.guard, number, floor);
+            let above = self.terms.subtract(candidate, floor);
+            let best = self.terms.fold(Fold::Max, &part.ranges, above);
+            candidates.push(self.terms.sum([best, floor]));
+            present.push(self.terms.fold(Fold::Any, &part.ranges, part.guard));
+        }
+        let inhabited = self.terms.or(present);
+        let empty = self.terms.not(inhabited);
+        self.fault(empty);
+        Ok(self.terms.max(candidates))
+    }
+
+    /// The mex is how many of the sets {0}, {0, 1}, … lie in the collection.
+    fn mex(&mut self, collection: &Symbol, most: usize) -> Lowered<Term> {
+        let mut filled = vec![Term::TRUE];
+        for value in 0..most {
+            let inside = self.member(&Symbol::Const(Value::Int(value as i64)), collection)?;
+            filled.push(self.terms.and([filled[value], inside]));
+        }
+        Ok(self.terms.sum(filled.into_iter().skip(1)))
+    }
+
+    fn sorted(&mut self, collection: &Symbol) -> Lowered {
+        let items = self.elements(collection).and_then(|items| self.without_repeats(items))?;
+        if items.collection == Collection::Set && items.ordered {
+            return Ok(Symbol::list(items.parts.clone(), true));
+        }
+        if items.parts.iter().any(|part| !part.ranges.is_empty() || Sort::of(&part.value) != Sort::Int) {
+            return Err(Halt::Stuck);
+        }
+        let mut ranks = Vec::new();
+        for (at, part) in items.parts.iter().enumerate() {
+            self.spend(items.parts.len())?;
+            let mut earlier = Vec::new();
+            for (other_at, other) in items.parts.iter().enumerate() {
+                let (own, theirs) = (self.number(&part.value)?, self.number(&other.value)?);
+                let first = if other_at < at { self.terms.at_most(theirs, own) } else { self.terms.less(theirs, own) };
+                earlier.push(self.terms.and([first, other.guard]));
+            }
+            ranks.push(self.terms.sum(earlier));
+        }
+        let length = self.terms.sum(items.parts.iter().map(|part| part.guard));
+        let places = self.by_rank(&items.parts, &ranks)?.into_iter().zip(1..);
+        Ok(Symbol::list(
+            places.map(|(value, place)| Part::when(self.terms.within(length, place, i64::MAX), value)).collect(),
+            true,
+        ))
+    }
+
+    /// The subsets of a set of known possible elements: listed if they are few, else by a bit for each element.
+    fn subsets(&mut self, set: &Symbol, size: Option<&Symbol>) -> Lowered {
+        let items = self.keyed(set)?;
+        let possible =
+            Value::Set(crate::scheme::Set::Stored(items.parts.iter().filter_map(|part| part.key().cloned()).collect()));
+        if let Some(&Symbol::Const(Value::Int(size @ 0..=4))) = size
+            && items.parts.len().saturating_pow(size as u32) <= MAX_SPELT_OUT
+        {
+            let Symbol::Const(all) = constant(self.evaluator.builtin(Builtin::Subsets, &[possible, Value::Int(size)]))?
+            else {
+                return Err(Halt::Stuck);
+            };
+            let within = |subset: Value| {
+                Part::when(self.terms.and(subset.elements().map(|item| guard_of(&items, &item))), Symbol::Const(subset))
+            };
+            return Ok(Symbol::keyed(all.elements().map(within).collect()));
+        }
+        let (mut ranges, mut chosen, mut conditions) = (Vec::new(), Vec::new(), Vec::new());
+        for part in &items.parts {
+            let range = self.terms.range(Term::ZERO, Term::TRUE).expect("a bit has values");
+            let bit = self.terms.var(range.var);
+            let taken = self.terms.positive(bit);
+            let stray = self.terms.unless(taken, part.guard);
+            ranges.push(range);
+            conditions.push(self.terms.not(stray));
+            chosen.push(Part::when(taken, part.value.clone()));
+        }
+        if let Some(size) = size {
+            let (size, count) = (self.number(size)?, self.terms.sum(chosen.iter().map(|part| part.guard)));
+            self.require_natural(size);
+            conditions.push(self.terms.equal(count, size));
+        }
+        let part = Part { ranges, guard: self.terms.and(conditions), value: Symbol::keyed(chosen) };
+        Ok(Items { collection: Collection::Set, parts: vec![part], keyed: false, distinct: true, ordered: false }
+            .into())
+    }
+
+    fn keyed(&mut self, set: &Symbol) -> Lowered<Rc<Items>> {
+        self.elements(set).and_then(|items| if items.keyed { Ok(items) } else { Err(Halt::Stuck) })
+    }
+
+    /// For each stone of the board, when it is in `set`. It is stuck if the set may hold anything else.
+    fn membership(&mut self, set: &Symbol) -> Lowered<Vec<Term>> {
+        let stones = self.scheme.stones();
+        let board = Symbol::Const(Value::Set(crate::scheme::Set::Stored(stones.into())));
+        for part in &self.elements(set)?.parts {
+            if self.member(&part.value, &board)? != Term::TRUE {
+                return Err(Halt::Stuck);
+            }
+        }
+        stones.iter().map(|stone| self.member(&Symbol::Const(stone.clone()), set)).collect()
+    }
+
+    /// The set of the stones whose conditions hold.
+    fn of_stones(&self, conditions: impl IntoIterator<Item = Term>) -> Symbol {
+        let stones = conditions.into_iter().zip(self.scheme.stones());
+        Symbol::keyed(stones.map(|(guard, stone)| Part::when(guard, Symbol::Const(stone.clone()))).collect())
+    }
+
+    fn neighbours(&mut self, set: &Symbol) -> Lowered {
+        let inside = self.membership(set)?;
+        let touched = self
+            .scheme
+            .adjacency()
+            .iter()
+            .map(|adjacent| self.terms.or(adjacent.iter().map(|&other| inside[other as usize])));
+        let touched: Vec<Term> = touched.collect();
+        Ok(self.of_stones(touched))
+    }
+
+    fn labels(&mut self, set: &Symbol) -> Lowered<Vec<Term>> {
+        let inside = self.membership(set)?;
+        let (count, parts) = (inside.len() as u32, self.terms.parts(inside));
+        Ok((0..count).map(|stone| self.terms.label(parts, stone)).collect())
+    }
+
+    /// For each stone, when it is the least of its connected part.
+    fn roots(&mut self, labels: &[Term]) -> Vec<Term> {
+        labels.iter().zip(0..).map(|(&label, stone)| self.terms.within(label, stone, stone)).collect()
+    }
+
+    fn components(&mut self, set: &Symbol) -> Lowered {
+        let labels = self.labels(set)?;
+        if labels.len() > self.unroll {
+            return Err(Halt::Stuck);
+        }
+        let mut parts = Vec::new();
+        for (is_root, root) in self.roots(&labels).into_iter().zip(0..) {
+            self.spend(labels.len())?;
+            let members: Vec<Term> = labels.iter().map(|&label| self.terms.within(label, root, root)).collect();
+            parts.push(Part::when(is_root, self.of_stones(members)));
+        }
+        Ok(Items { collection: Collection::Set, parts, keyed: false, distinct: true, ordered: true }.into())
+    }
+}

@@ -1,0 +1,409 @@
+//! Evaluates a checked expression on symbols, turning it into terms.
+//!
+//! Functions are inlined, constants folded and small quantifiers unrolled. Beside each value comes a
+//! *fault*: a condition that holds wherever the literal evaluator may raise an error. Where the fault
+//! does not hold, the value is the literal one. What has no symbolic form stays opaque, and goes to
+//! the literal evaluator when its inputs are known, so lowering is correct for every expression.
+
+mod binders;
+mod builtins;
+mod collections;
+mod compare;
+mod opaque;
+mod piles;
+mod symbol;
+
+use std::rc::Rc;
+
+use super::term::{Function, Map, Term, Terms};
+use crate::budget::{Budget, with_stack};
+use crate::check::Query;
+use crate::check::tree::{Body, Collection, Expr, Kind, Op, Pattern, PatternKind};
+use crate::diagnostic::Diagnostic;
+use crate::scheme::{Evaluator, Meter, Scheme, Value, ops};
+
+pub use opaque::{Recipe, Shape};
+pub use symbol::Symbol;
+use symbol::{Part, Sort};
+
+/// Evaluation steps for the constant parts of one rule.
+const CONSTANT_STEPS: u64 = 200_000_000;
+
+/// Why an expression has no symbol.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Halt {
+    /// It has no symbolic form.
+    Stuck,
+    /// Evaluating it is always an error.
+    Fails,
+    /// Its form is larger than was allowed.
+    TooBig,
+}
+
+type Lowered<T = Symbol> = Result<T, Halt>;
+
+/// A condition with its fault.
+#[derive(Clone, Copy)]
+pub struct Guarded {
+    pub holds: Term,
+    pub fault: Term,
+}
+
+pub struct Lowering<'a> {
+    pub terms: Terms,
+    pub recipes: Vec<Recipe>,
+    /// A quantifier over at most this many elements is unrolled.
+    pub unroll: usize,
+    /// Lowering halts when [`Terms::work`] passes this.
+    pub work_limit: u64,
+    /// For a claim: the position, and the terms for what may be asked of it. Nothing may then be opaque.
+    pub subject: Option<(Symbol, Vec<(Query, Symbol)>)>,
+    scheme: &'a Scheme,
+    evaluator: Evaluator<'a>,
+    frame: Vec<Symbol>,
+    /// The faults of what has been evaluated since the last condition that might have stopped evaluation.
+    faults: Vec<Term>,
+    free_slots: Map<*const Expr, Rc<[usize]>>,
+    value_ids: std::collections::BTreeMap<(Term, Value), u32>,
+}
+
+impl<'a> Lowering<'a> {
+    pub fn new(scheme: &'a Scheme, terms: Terms, budget: &'a Budget) -> Self {
+        Self {
+            terms,
+            recipes: Vec::new(),
+            unroll: 0,
+            work_limit: u64::MAX,
+            subject: None,
+            scheme,
+            evaluator: Evaluator::new(scheme, Meter::new(budget, CONSTANT_STEPS)),
+            frame: Vec::new(),
+            faults: Vec::new(),
+            free_slots: Map::default(),
+            value_ids: Default::default(),
+        }
+    }
+
+    /// Lowers a clause that is true or false.
+    pub fn condition(&mut self, body: &'a Body, arguments: &[Symbol]) -> Lowered<Guarded> {
+        self.checked(|this| this.guarded(|this| this.call(body, arguments).and_then(|result| this.truth(&result))))
+    }
+
+    /// The condition that the measure `body` is smaller for `after` than for `before`, whose own
+    /// measure is known to have no fault.
+    pub fn descends(&mut self, body: &'a Body, before: &Symbol, after: &Symbol) -> Lowered<Guarded> {
+        self.checked(|this| {
+            let high = this.isolated(|this| this.call(body, std::slice::from_ref(before)))?.0;
+            this.guarded(|this| {
+                let low = this.call(body, std::slice::from_ref(after))?;
+                this.precedes(&low, &high.ok_or(Halt::Fails)?)
+            })
+        })
+    }
+
+    /// The conjunction of conditions that are evaluated in turn until one is false.
+    pub fn in_turn(&mut self, items: &[Guarded]) -> Guarded {
+        Guarded { holds: self.terms.and(items.iter().map(|item| item.holds)), fault: self.first_fault(items) }
+    }
+
+    /// Whether some item faults while all before it hold. Halving keeps the term small and shallow.
+    fn first_fault(&mut self, items: &[Guarded]) -> Term {
+        match items {
+            [only] => only.fault,
+            _ if items.iter().all(|item| item.fault == Term::FALSE) => Term::FALSE,
+            _ => {
+                let (left, right) = items.split_at(items.len() / 2);
+                let (early, late) = (self.first_fault(left), self.first_fault(right));
+                let late = self.terms.and([late].into_iter().chain(left.iter().map(|item| item.holds)));
+                self.terms.or([early, late])
+            }
+        }
+    }
+
+    /// Runs `work`, and is stuck if a term overflowed in it.
+    fn checked<T>(&mut self, work: impl FnOnce(&mut Self) -> Lowered<T>) -> Lowered<T> {
+        let outer = std::mem::take(&mut self.terms.overflowed);
+        let result = work(self);
+        let overflowed = std::mem::replace(&mut self.terms.overflowed, outer);
+        if overflowed && !matches!(result, Err(Halt::TooBig)) { Err(Halt::Stuck) } else { result }
+    }
+
+    /// Runs `work` for something that is evaluated only on some condition, and gives its fault apart.
+    /// There is no result if it always fails.
+    fn isolated<T>(&mut self, work: impl FnOnce(&mut Self) -> Lowered<T>) -> Lowered<(Option<T>, Term)> {
+        let outer = self.faults.len();
+        let result = work(self);
+        let faults = self.faults.split_off(outer);
+        match result {
+            Ok(result) => Ok((Some(result), self.terms.or(faults))),
+            Err(Halt::Fails) => Ok((None, Term::TRUE)),
+            Err(halt) => Err(halt),
+        }
+    }
+
+    fn guarded(&mut self, work: impl FnOnce(&mut Self) -> Lowered<Term>) -> Lowered<Guarded> {
+        let (holds, fault) = self.isolated(work)?;
+        Ok(Guarded { holds: holds.unwrap_or(Term::FALSE), fault })
+    }
+
+    fn fault(&mut self, condition: Term) {
+        if condition != Term::FALSE {
+            self.faults.push(condition);
+        }
+    }
+
+    fn spend(&mut self, work: usize) -> Lowered<()> {
+        self.terms.work += work as u64;
+        let out_of_room =
+            self.terms.work > self.work_limit || self.evaluator.meter.budget.reserve(self.terms.len() * 128).is_err();
+        if out_of_room { Err(Halt::TooBig) } else { Ok(()) }
+    }
+
+    fn call(&mut self, body: &'a Body, arguments: &[Symbol]) -> Lowered {
+        self.or_opaque(
+            |this| {
+                let outer = std::mem::replace(&mut this.frame, vec![Symbol::Const(Value::Int(0)); body.slots]);
+                let bound =
+                    body.parameters.iter().zip(arguments).try_for_each(|(pattern, value)| this.bind(pattern, value));
+                let result = bound.and_then(|()| this.lower(&body.expr));
+                this.frame = outer;
+                result
+            },
+            |this| this.opaque_call(body.clone(), arguments),
+        )
+    }
+
+    fn lower(&mut self, expr: &'a Expr) -> Lowered {
+        self.spend(1)?;
+        if let Kind::Local(slot) = expr.kind {
+            return Ok(self.frame[slot].clone());
+        }
+        let free = self.free_slots.entry(expr).or_insert_with(|| expr.free_slots().into()).clone();
+        let known =
+            free.iter().map(|&slot| Some((slot, self.frame[slot].as_constant()?.clone()))).collect::<Option<Vec<_>>>();
+        let result = self.or_opaque(
+            |this| match known {
+                Some(known) => constant(this.evaluator.fragment(expr, this.frame.len(), known)),
+                None => with_stack(|| this.compound(expr)),
+            },
+            |this| this.opaque_part(expr, &free),
+        )?;
+        if let Symbol::Bool(condition) = result {
+            self.terms.spans.entry(condition).or_insert(expr.span);
+        }
+        Ok(result)
+    }
+
+    /// Tries `symbolic`. If that is stuck, forgets its faults and goes on with `opaque`.
+    fn or_opaque(
+        &mut self,
+        symbolic: impl FnOnce(&mut Self) -> Lowered,
+        opaque: impl FnOnce(&mut Self) -> Lowered,
+    ) -> Lowered {
+        let outer = self.faults.len();
+        match self.checked(symbolic) {
+            Err(Halt::Stuck) if self.subject.is_none() => {
+                self.faults.truncate(outer);
+                self.checked(opaque)
+            }
+            result => result,
+        }
+    }
+
+    fn all(&mut self, exprs: &'a [Expr]) -> Lowered<Vec<Symbol>> {
+        exprs.iter().map(|expr| self.lower(expr)).collect()
+    }
+
+    fn lower_truth(&mut self, expr: &'a Expr) -> Lowered<Term> {
+        let symbol = self.lower(expr)?;
+        self.truth(&symbol)
+    }
+
+    fn compound(&mut self, expr: &'a Expr) -> Lowered {
+        let condition = match &expr.kind {
+            Kind::Not(inner) => self.lower_truth(inner).map(|inner| self.terms.not(inner))?,
+            Kind::And(items) => self.until_one_is(items.iter().map(|item| (item, false)))?,
+            Kind::Or(items) => {
+                self.until_one_is(items.iter().map(|item| (item, true))).map(|none| self.terms.not(none))?
+            }
+            Kind::Implies(items) => {
+                let stops = items.iter().enumerate().map(|(at, item)| (item, at + 1 == items.len()));
+                self.until_one_is(stops).map(|none| self.terms.not(none))?
+            }
+            Kind::Iff(pair) => {
+                let (a, b) = (self.lower_truth(&pair[0])?, self.lower_truth(&pair[1])?);
+                self.terms.iff(a, b)
+            }
+            Kind::Compare(first, links) => self.comparisons(first, links)?,
+            Kind::Quantifier(quantifier, binders, body) => self.quantifier(*quantifier, binders, body)?,
+            _ => return self.value(expr),
+        };
+        Ok(Symbol::of_truth(condition))
+    }
+
+    fn value(&mut self, expr: &'a Expr) -> Lowered {
+        let scheme = self.scheme;
+        match &expr.kind {
+            Kind::Tuple(items) => self.all(items).map(Symbol::tuple),
+            Kind::Literal(collection, items) => {
+                let parts = self.all(items)?.into_iter().map(Part::sure).collect();
+                Ok(if *collection == Collection::List { Symbol::list(parts, true) } else { self.set(parts) })
+            }
+            Kind::Negate(inner) => {
+                self.lower(inner).and_then(|inner| self.operate(Op::Subtract, &Symbol::Const(Value::Int(0)), &inner))
+            }
+            Kind::Size(inner) => {
+                self.lower(inner).and_then(|inner| self.size(&inner)).map(|size| self.number_symbol(size))
+            }
+            Kind::Operate(first, links) => links.iter().try_fold(self.lower(first)?, |left, (operator, operand)| {
+                self.lower(operand).and_then(|right| self.operate(operator.op, &left, &right))
+            }),
+            Kind::Power(items) => {
+                let mut tower = self.all(items)?.into_iter().rev();
+                let top = tower.next().expect("`^` has operands");
+                tower.try_fold(top, |exponent, base| self.operate(Op::Power, &base, &exponent))
+            }
+            Kind::Cross(factors) => self.all(factors).and_then(|factors| self.cross(&factors)),
+            Kind::Index(pair) => self.all(&pair[..]).and_then(|pair| self.index(&pair[0], &pair[1])),
+            Kind::Call(function, arguments) => {
+                self.all(arguments).and_then(|all| self.call(&scheme.module.functions[*function].body, &all))
+            }
+            Kind::Builtin(builtin, arguments) => self.all(arguments).and_then(|all| self.builtin(*builtin, &all)),
+            Kind::If(parts) => {
+                let condition = self.lower_truth(&parts[0])?;
+                self.either(condition, |this| this.lower(&parts[1]), |this| this.lower(&parts[2]))
+            }
+            Kind::Let(pattern, pair) => {
+                self.lower(&pair[0]).and_then(|value| self.bind(pattern, &value))?;
+                self.lower(&pair[1])
+            }
+            Kind::Fold(pattern, binders, pair) => self.fold(pattern, binders, &pair[0], &pair[1]),
+            Kind::Comprehension(collection, binders, element) => self.comprehension(*collection, binders, element),
+            Kind::Filter(pattern, pair) => self.filter(pattern, &pair[0], &pair[1]),
+            _ => Err(Halt::Stuck),
+        }
+    }
+
+    /// Evaluates items in turn until one has the value beside it. Gives the condition that none has.
+    fn until_one_is(&mut self, items: impl Iterator<Item = (&'a Expr, bool)>) -> Lowered<Term> {
+        self.while_true(items, |this, (item, stop)| {
+            let holds = this.lower_truth(item)?;
+            Ok(if stop { this.terms.not(holds) } else { holds })
+        })
+    }
+
+    /// The conjunction of `test` over `items`, each of which is evaluated only if all before it hold.
+    fn while_true<T>(
+        &mut self,
+        items: impl Iterator<Item = T>,
+        mut test: impl FnMut(&mut Self, T) -> Lowered<Term>,
+    ) -> Lowered<Term> {
+        let mut steps = Vec::new();
+        for item in items {
+            let step = self.guarded(|this| test(this, item))?;
+            steps.push(step);
+            if step.holds == Term::FALSE {
+                break;
+            }
+        }
+        let all = self.in_turn(&steps);
+        self.fault(all.fault);
+        Ok(all.holds)
+    }
+
+    /// `if condition then … else …`.
+    fn either(
+        &mut self,
+        condition: Term,
+        then: impl FnOnce(&mut Self) -> Lowered,
+        otherwise: impl FnOnce(&mut Self) -> Lowered,
+    ) -> Lowered {
+        match condition {
+            Term::TRUE => return then(self),
+            Term::FALSE => return otherwise(self),
+            _ => {}
+        }
+        let ((then, then_fault), (otherwise, otherwise_fault)) = (self.isolated(then)?, self.isolated(otherwise)?);
+        let fault = self.terms.branch(condition, then_fault, otherwise_fault);
+        self.fault(fault);
+        match (then, otherwise) {
+            (Some(then), Some(otherwise)) => self.merge(condition, &then, &otherwise),
+            (then, otherwise) => then.or(otherwise).ok_or(Halt::Fails),
+        }
+    }
+
+    fn operate(&mut self, op: Op, left: &Symbol, right: &Symbol) -> Lowered {
+        if let (Symbol::Const(a), Symbol::Const(b)) = (left, right) {
+            return constant(ops::operate(op, a, b, &mut self.evaluator.meter));
+        }
+        match Sort::of_both(left, right) {
+            Sort::Stones => return self.combine_stones(op, left, right),
+            Sort::Set => return self.combine_sets(op, left, right),
+            Sort::List => return self.join(left, right),
+            Sort::Unknown if matches!(op, Op::Add | Op::Subtract | Op::Union | Op::Intersect) => {
+                return Err(Halt::Stuck);
+            }
+            _ => {}
+        }
+        let (a, b) = (self.number(left)?, self.number(right)?);
+        let result = match op {
+            Op::Range => return Ok(Symbol::Range(a, b)),
+            Op::Add => self.terms.sum([a, b]),
+            Op::Subtract => self.terms.subtract(a, b),
+            Op::Multiply => self.terms.apply(Function::Multiply, a, b),
+            Op::Divide | Op::Modulo => {
+                let by_zero = self.terms.within(b, 0, 0);
+                self.fault(by_zero);
+                self.terms.apply(if op == Op::Divide { Function::Divide } else { Function::Modulo }, a, b)
+            }
+            Op::Xor => self.on_naturals(Function::Xor, a, b),
+            _ => {
+                self.require_natural(b);
+                self.terms.apply(Function::Power, a, b)
+            }
+        };
+        Ok(self.number_symbol(result))
+    }
+
+    fn require_natural(&mut self, number: Term) {
+        let negative = self.terms.negative(number);
+        self.fault(negative);
+    }
+
+    fn on_naturals(&mut self, function: Function, a: Term, b: Term) -> Term {
+        self.require_natural(a);
+        self.require_natural(b);
+        self.terms.apply(function, a, b)
+    }
+
+    fn bind(&mut self, pattern: &Pattern, value: &Symbol) -> Lowered<()> {
+        let (parts, items) = match &pattern.kind {
+            PatternKind::Anything => return Ok(()),
+            PatternKind::Slot(slot) => {
+                self.frame[*slot] = value.clone();
+                return Ok(());
+            }
+            PatternKind::Tuple(parts) => (parts, value.fields()?),
+            PatternKind::List(parts) => {
+                let (items, length) = self.compact(value)?;
+                let fits = self.terms.within(length, parts.len() as i64, parts.len() as i64);
+                let misfit = self.terms.not(fits);
+                self.fault(misfit);
+                (parts, items)
+            }
+        };
+        if items.len() < parts.len() {
+            return Err(Halt::Fails);
+        }
+        parts.iter().zip(&items).try_for_each(|(part, item)| self.bind(part, item))
+    }
+}
+
+/// Whether the literal evaluator is sure to meet this error too, which it is not if we set the limit.
+pub fn is_literal_error(error: &Diagnostic) -> bool {
+    error.is_error() && error.code != Meter::EXHAUSTED && error.code != "only_in_claims"
+}
+
+fn constant(result: Result<Value, Diagnostic>) -> Lowered {
+    result.map(Symbol::Const).map_err(|error| if is_literal_error(&error) { Halt::Fails } else { Halt::Stuck })
+}

@@ -1,0 +1,103 @@
+//! Hands an expression that has no symbolic form to the literal evaluator.
+
+use std::sync::Arc;
+
+use super::{Halt, Lowered, Lowering, Symbol};
+use crate::check::tree::{Body, Collection, Expr, Pattern, PatternKind};
+use crate::plan::term::{Probe, Term};
+use crate::scheme::Value;
+
+/// How to work out an opaque value: call `body` with arguments built from the values of some terms.
+#[derive(Clone)]
+pub struct Recipe {
+    pub body: Arc<Body>,
+    pub arguments: Vec<Shape>,
+}
+
+/// How a value is built from inputs, which it takes in order.
+#[derive(Clone)]
+pub enum Shape {
+    Const(Value),
+    Int,
+    Bool,
+    Opaque,
+    /// Takes its two ends.
+    Range,
+    Tuple(Vec<Shape>),
+    /// Each element takes whether it is there, then its own inputs.
+    Items(Collection, Vec<Shape>),
+    /// Each pile takes its size in A and in B, then whether each of its four regions is held.
+    Stones,
+}
+
+impl Lowering<'_> {
+    /// An opaque value for a part of the body being lowered, whose free slots are `free`.
+    pub(super) fn opaque_part(&mut self, expr: &Expr, free: &[usize]) -> Lowered {
+        let parameters = free.iter().map(|&slot| Pattern { kind: PatternKind::Slot(slot), span: expr.span }).collect();
+        let arguments: Vec<Symbol> = free.iter().map(|&slot| self.frame[slot].clone()).collect();
+        self.opaque_call(Body { parameters, expr: expr.clone(), slots: self.frame.len() }, &arguments)
+    }
+
+    pub(super) fn opaque_call(&mut self, body: Body, arguments: &[Symbol]) -> Lowered {
+        self.spend(4 * body.expr.walk().count())?;
+        let mut inputs = Vec::new();
+        let arguments = arguments.iter().map(|argument| self.shape(argument, &mut inputs)).collect::<Lowered<_>>()?;
+        let opaque = self.terms.opaque(self.recipes.len() as u32, inputs);
+        self.terms.spans.insert(opaque, body.expr.span);
+        self.recipes.push(Recipe { body: Arc::new(body), arguments });
+        let fails = self.terms.probe(opaque, Probe::Fails);
+        let fault = self.terms.positive(fails);
+        self.fault(fault);
+        Ok(Symbol::Opaque(opaque))
+    }
+
+    /// A clause that is left whole to the literal evaluator.
+    pub fn opaque_condition(&mut self, body: &Body, arguments: &[Symbol]) -> Lowered<super::Guarded> {
+        self.guarded(|this| this.opaque_call(body.clone(), arguments).and_then(|result| this.truth(&result)))
+    }
+
+    fn shape(&mut self, symbol: &Symbol, inputs: &mut Vec<Term>) -> Lowered<Shape> {
+        self.spend(1)?;
+        let (shape, own) = match symbol {
+            Symbol::Const(value) => (Shape::Const(value.clone()), vec![]),
+            Symbol::Int(term) => (Shape::Int, vec![*term]),
+            Symbol::Bool(term) => (Shape::Bool, vec![*term]),
+            Symbol::Opaque(term) => (Shape::Opaque, vec![*term]),
+            Symbol::Range(low, high) => (Shape::Range, vec![*low, *high]),
+            Symbol::Tuple(fields) => {
+                (Shape::Tuple(fields.iter().map(|field| self.shape(field, inputs)).collect::<Lowered<_>>()?), vec![])
+            }
+            Symbol::Items(items) => {
+                if items.collection == Collection::List && !items.ordered
+                    || items.parts.iter().any(|part| !part.ranges.is_empty())
+                {
+                    return Err(Halt::Stuck);
+                }
+                let elements = items.parts.iter().map(|part| {
+                    inputs.push(part.guard);
+                    self.shape(&part.value, inputs)
+                });
+                (Shape::Items(items.collection, elements.collect::<Lowered<_>>()?), vec![])
+            }
+            Symbol::Stones(piles) => {
+                for (pile, &[absent, added, removed, kept]) in piles.iter().enumerate() {
+                    // A size that makes no difference is left out, so that the value does not seem to depend on it.
+                    let a = if (absent, added) == (removed, kept) {
+                        Term::ZERO
+                    } else {
+                        self.terms.var(self.terms.before(pile))
+                    };
+                    let b = if (absent, removed) == (added, kept) {
+                        Term::ZERO
+                    } else {
+                        self.terms.var(self.terms.after(pile))
+                    };
+                    inputs.extend([a, b, absent, added, removed, kept]);
+                }
+                (Shape::Stones, vec![])
+            }
+        };
+        inputs.extend(own);
+        Ok(shape)
+    }
+}

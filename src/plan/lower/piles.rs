@@ -1,0 +1,146 @@
+//! The positions as symbols, and sets of nameless stones.
+//!
+//! A and B cut each pile into four regions, by whether a stone is in each. Every set that a rule can
+//! name is a union of regions, so its size is a sum of theirs.
+
+use std::rc::Rc;
+
+use super::symbol::Part;
+use super::{Halt, Lowered, Lowering, Symbol};
+use crate::check::tree::Op;
+use crate::plan::term::{Probe, States, Term, Terms};
+use crate::scheme::{Board, Value};
+
+/// Whether a set holds each region of one pile, in the order of [`States::EACH`].
+type Regions = [Term; 4];
+
+impl Lowering<'_> {
+    /// A and B, or on `heaps` h and H.
+    pub fn positions(&mut self) -> [Symbol; 2] {
+        if let Board::Heaps = self.scheme.board {
+            let heaps = (1..=self.terms.layout.after.len()).map(|var| Part::sure(self.variable(var))).collect();
+            return [self.variable(0), Symbol::list(heaps, true)];
+        }
+        [States::BEFORE, States::AFTER].map(|side| match &self.scheme.board {
+            Board::Piles(sizes) => {
+                Symbol::Stones(vec![States::EACH.map(|state| Term::of(side.meets(state))); sizes.len()].into())
+            }
+            _ => {
+                let stones = self.scheme.stones().iter().zip(0..);
+                Symbol::keyed(
+                    stones
+                        .map(|(stone, at)| Part::when(self.terms.stone(at, side), Symbol::Const(stone.clone())))
+                        .collect(),
+                )
+            }
+        })
+    }
+
+    /// On `heaps`, h and a list H of which only the length is known: it is the layout's one variable
+    /// of B. A rule about these can be simplified, but never evaluated.
+    pub fn heap_and_unknown_list(&mut self) -> [Symbol; 2] {
+        let length = self.terms.var(self.terms.after(0));
+        let range = self.terms.range(Term::TRUE, length).expect("the list is not empty");
+        let place = self.terms.var(range.var);
+        let unknown = self.terms.opaque(u32::MAX, vec![place]);
+        let value = Symbol::Int(self.terms.probe(unknown, Probe::Size));
+        [self.variable(0), Symbol::list(vec![Part { ranges: vec![range], guard: Term::TRUE, value }], true)]
+    }
+
+    fn variable(&mut self, index: usize) -> Symbol {
+        let term = self.terms.var(self.terms.before(index));
+        self.number_symbol(term)
+    }
+
+    pub(super) fn regions(&mut self, symbol: &Symbol) -> Lowered<Rc<[Regions]>> {
+        let limits = self.scheme.piles();
+        match symbol {
+            Symbol::Stones(piles) => Ok(piles.clone()),
+            Symbol::Const(value @ (Value::Stones(_) | Value::Set(_))) => {
+                let whole = |(count, &limit)| {
+                    if count == 0 || count == limit { Ok([Term::of(count == limit); 4]) } else { Err(Halt::Stuck) }
+                };
+                value.stones().counts(limits.len()).into_iter().zip(limits).map(whole).collect()
+            }
+            _ => Err(Halt::Stuck),
+        }
+    }
+
+    pub(super) fn zip_stones(
+        &mut self,
+        a: &Symbol,
+        b: &Symbol,
+        combine: impl Fn(&mut Terms, Term, Term) -> Term,
+    ) -> Lowered {
+        let (a, b) = (self.regions(a)?, self.regions(b)?);
+        let piles = a
+            .iter()
+            .zip(b.iter())
+            .map(|(a, b)| std::array::from_fn(|region| combine(&mut self.terms, a[region], b[region])));
+        Ok(Symbol::Stones(piles.collect()))
+    }
+
+    pub(super) fn combine_stones(&mut self, op: Op, a: &Symbol, b: &Symbol) -> Lowered {
+        self.zip_stones(a, b, |terms, a, b| match op {
+            Op::Union => terms.or([a, b]),
+            Op::Intersect => terms.and([a, b]),
+            _ => terms.unless(a, b),
+        })
+    }
+
+    /// The part of `stones` in the pile `index`, counting from 0.
+    pub(super) fn pile(&mut self, stones: &Symbol, index: Term) -> Lowered {
+        let piles = self.regions(stones)?;
+        let count = self.terms.constant(piles.len() as i64);
+        self.require_index(index, count);
+        let part = piles.iter().zip(0..).map(|(regions, at)| {
+            let here = self.terms.within(index, at, at);
+            regions.map(|held| self.terms.and([held, here]))
+        });
+        Ok(Symbol::Stones(part.collect()))
+    }
+
+    pub(super) fn pile_sizes(&mut self, stones: &Symbol) -> Lowered<Vec<Term>> {
+        let piles = self.regions(stones)?;
+        Ok(piles.iter().enumerate().map(|(pile, regions)| self.pile_size(pile, *regions)).collect())
+    }
+
+    fn pile_size(&mut self, pile: usize, regions: Regions) -> Term {
+        let terms = &mut self.terms;
+        let (a, b, limit) = (terms.var(terms.before(pile)), terms.var(terms.after(pile)), self.scheme.piles()[pile]);
+        let kept = terms.min([a, b]);
+        let sizes = [
+            terms.linear([(a, -1), (b, -1), (kept, 1)], limit),
+            terms.subtract(b, kept),
+            terms.subtract(a, kept),
+            kept,
+        ];
+        // Regions that are held together are added first, so that their common parts cancel.
+        let mut shares = Vec::new();
+        for held in (0..4).filter(|&region| !regions[..region].contains(&regions[region])).map(|region| regions[region])
+        {
+            let together = terms.sum((0..4).filter(|&region| regions[region] == held).map(|region| sizes[region]));
+            shares.push(terms.choose(held, together, Term::ZERO));
+        }
+        terms.sum(shares)
+    }
+
+    pub(super) fn is_empty(&mut self, stones: &Symbol) -> Lowered<Term> {
+        let mut empty = Vec::new();
+        for (pile, &regions) in self.regions(stones)?.iter().enumerate() {
+            let [absent, added, removed, kept] = regions;
+            if absent == Term::FALSE && kept == Term::FALSE {
+                // Only how the pile changes matters, which the planner reads best as a comparison.
+                for (held, change) in [(added, States::ADDED), (removed, States::REMOVED)] {
+                    let happens = self.terms.in_states(pile, change);
+                    let inhabited = self.terms.and([held, happens]);
+                    empty.push(self.terms.not(inhabited));
+                }
+            } else {
+                let size = self.pile_size(pile, regions);
+                empty.push(self.terms.within(size, 0, 0));
+            }
+        }
+        Ok(self.terms.and(empty))
+    }
+}

@@ -1,0 +1,252 @@
+//! Values that depend on the positions.
+
+use std::rc::Rc;
+
+use super::{Halt, Lowered, Lowering};
+use crate::check::tree::Collection;
+use crate::plan::term::{Probe, Range, Rewriter, Term, Terms};
+use crate::scheme::{Set, Value};
+
+#[derive(Clone)]
+pub enum Symbol {
+    Const(Value),
+    Int(Term),
+    Bool(Term),
+    Tuple(Rc<[Symbol]>),
+    Range(Term, Term),
+    Items(Rc<Items>),
+    /// For each pile, whether the set holds each of its four regions (see `piles.rs`).
+    Stones(Rc<[[Term; 4]]>),
+    /// Of any type. Only probes can look into it.
+    Opaque(Term),
+}
+
+/// A list or a set.
+pub struct Items {
+    pub collection: Collection,
+    pub parts: Vec<Part>,
+    /// The parts are constants in strictly ascending order.
+    pub keyed: bool,
+    /// No element is given twice. Always true of a list.
+    pub distinct: bool,
+    /// The parts come in the order of iteration.
+    pub ordered: bool,
+}
+
+/// The elements `value`, for all values of `ranges` for which `guard` holds.
+#[derive(Clone)]
+pub struct Part {
+    pub ranges: Vec<Range>,
+    pub guard: Term,
+    pub value: Symbol,
+}
+
+impl Part {
+    pub fn sure(value: Symbol) -> Part {
+        Part::when(Term::TRUE, value)
+    }
+
+    pub fn when(guard: Term, value: Symbol) -> Part {
+        Part { ranges: Vec::new(), guard, value }
+    }
+
+    /// The value, if this is one constant.
+    pub fn key(&self) -> Option<&Value> {
+        self.value.as_constant().filter(|_| self.ranges.is_empty())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sort {
+    Int,
+    Bool,
+    Tuple,
+    List,
+    Set,
+    Stones,
+    Unknown,
+}
+
+impl Sort {
+    pub fn of(symbol: &Symbol) -> Sort {
+        match symbol {
+            Symbol::Int(_) | Symbol::Const(Value::Int(_)) => Sort::Int,
+            Symbol::Bool(_) | Symbol::Const(Value::Bool(_)) => Sort::Bool,
+            Symbol::Tuple(_) | Symbol::Const(Value::Tuple(_)) => Sort::Tuple,
+            Symbol::Const(Value::List(_)) => Sort::List,
+            Symbol::Items(items) if items.collection == Collection::List => Sort::List,
+            Symbol::Items(_) | Symbol::Range(..) | Symbol::Const(Value::Set(_)) => Sort::Set,
+            Symbol::Stones(_) | Symbol::Const(Value::Stones(_)) => Sort::Stones,
+            Symbol::Opaque(_) | Symbol::Const(Value::Position(..) | Value::Game(_)) => Sort::Unknown,
+        }
+    }
+
+    /// The sort of two symbols of one type. An empty set says nothing, for it may stand for stones.
+    pub fn of_both(a: &Symbol, b: &Symbol) -> Sort {
+        let is_empty_set = |symbol: &Symbol| matches!(symbol, Symbol::Const(Value::Set(set)) if set.is_empty());
+        match (Sort::of(a), Sort::of(b)) {
+            (Sort::Stones, _) | (_, Sort::Stones) => Sort::Stones,
+            (Sort::Unknown, _) | (_, Sort::Unknown) if is_empty_set(a) || is_empty_set(b) => Sort::Unknown,
+            (Sort::Unknown, sort) | (sort, _) => sort,
+        }
+    }
+}
+
+impl Symbol {
+    pub fn as_constant(&self) -> Option<&Value> {
+        if let Symbol::Const(value) = self { Some(value) } else { None }
+    }
+
+    pub fn of_truth(condition: Term) -> Symbol {
+        match condition {
+            Term::TRUE | Term::FALSE => Symbol::Const(Value::Bool(condition == Term::TRUE)),
+            _ => Symbol::Bool(condition),
+        }
+    }
+
+    pub fn tuple(fields: Vec<Symbol>) -> Symbol {
+        match fields.iter().map(|field| field.as_constant().cloned()).collect() {
+            Some(values) => Symbol::Const(Value::Tuple(values)),
+            None => Symbol::Tuple(fields.into()),
+        }
+    }
+
+    pub fn fields(&self) -> Lowered<Vec<Symbol>> {
+        match self {
+            Symbol::Tuple(fields) => Ok(fields.to_vec()),
+            Symbol::Const(Value::Tuple(values)) => Ok(values.iter().cloned().map(Symbol::Const).collect()),
+            _ => Err(Halt::Stuck),
+        }
+    }
+
+    pub fn list(parts: Vec<Part>, ordered: bool) -> Symbol {
+        Items { collection: Collection::List, parts, keyed: false, distinct: true, ordered }.into()
+    }
+
+    /// A set whose parts are constants in strictly ascending order.
+    pub fn keyed(parts: Vec<Part>) -> Symbol {
+        Items { collection: Collection::Set, parts, keyed: true, distinct: true, ordered: true }.into()
+    }
+
+    /// Whether the two are the very same position.
+    pub fn is(&self, other: &Symbol) -> bool {
+        match (self, other) {
+            (Symbol::Items(a), Symbol::Items(b)) => Rc::ptr_eq(a, b),
+            (Symbol::Stones(a), Symbol::Stones(b)) => Rc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
+
+    fn rewritten(&self, terms: &mut Terms, rewriter: &mut Rewriter) -> Symbol {
+        match self {
+            Symbol::Const(_) => self.clone(),
+            Symbol::Int(term) => Symbol::Int(rewriter.rewrite(terms, *term)),
+            Symbol::Bool(term) => Symbol::Bool(rewriter.rewrite(terms, *term)),
+            Symbol::Opaque(term) => Symbol::Opaque(rewriter.rewrite(terms, *term)),
+            Symbol::Range(low, high) => Symbol::Range(rewriter.rewrite(terms, *low), rewriter.rewrite(terms, *high)),
+            Symbol::Tuple(fields) => {
+                Symbol::Tuple(fields.iter().map(|field| field.rewritten(terms, rewriter)).collect())
+            }
+            Symbol::Stones(piles) => {
+                Symbol::Stones(piles.iter().map(|pile| pile.map(|flag| rewriter.rewrite(terms, flag))).collect())
+            }
+            Symbol::Items(items) => {
+                let parts = items.parts.iter().map(|part| part.rewritten(terms, rewriter)).collect();
+                Symbol::Items(Rc::new(Items { parts, ..**items }))
+            }
+        }
+    }
+}
+
+impl Part {
+    fn rewritten(&self, terms: &mut Terms, rewriter: &mut Rewriter) -> Part {
+        let mut range = |range: &Range| Range {
+            var: range.var,
+            low: rewriter.rewrite(terms, range.low),
+            high: rewriter.rewrite(terms, range.high),
+        };
+        let ranges = self.ranges.iter().map(&mut range).collect();
+        Part { ranges, guard: rewriter.rewrite(terms, self.guard), value: self.value.rewritten(terms, rewriter) }
+    }
+
+    /// A copy with variables of its own, so that it can be used inside a loop over itself.
+    pub fn instance(&self, terms: &mut Terms) -> Part {
+        if self.ranges.is_empty() {
+            return self.clone();
+        }
+        let fresh: Vec<_> = self.ranges.iter().map(|range| terms.fresh(terms.var_bounds(range.var))).collect();
+        let mut rewriter =
+            Rewriter::replacing(self.ranges.iter().zip(&fresh).map(|(range, &var)| (range.var, terms.var(var))));
+        let mut copy = self.rewritten(terms, &mut rewriter);
+        copy.ranges.iter_mut().zip(fresh).for_each(|(range, var)| range.var = var);
+        copy
+    }
+}
+
+impl From<Items> for Symbol {
+    /// Drops what is never there, and gives a constant if the rest is one.
+    fn from(mut items: Items) -> Symbol {
+        items.parts.retain(|part| part.guard != Term::FALSE);
+        let sure = items.parts.iter().map(|part| part.key().filter(|_| part.guard == Term::TRUE).cloned());
+        match (sure.collect::<Option<Vec<Value>>>(), items.collection) {
+            (Some(values), Collection::Set) => Symbol::Const(Value::Set(Set::new(values))),
+            (Some(values), Collection::List) if items.ordered || values.is_empty() => {
+                Symbol::Const(Value::List(values.into()))
+            }
+            _ => Symbol::Items(Rc::new(items)),
+        }
+    }
+}
+
+impl Lowering<'_> {
+    pub fn number_symbol(&self, number: Term) -> Symbol {
+        self.terms.as_constant(number).map_or(Symbol::Int(number), |value| Symbol::Const(Value::Int(value)))
+    }
+
+    pub(super) fn number(&mut self, symbol: &Symbol) -> Lowered<Term> {
+        match symbol {
+            Symbol::Int(term) => Ok(*term),
+            Symbol::Const(Value::Int(value)) => Ok(self.terms.constant(*value)),
+            Symbol::Opaque(opaque) => Ok(self.terms.probe(*opaque, Probe::Number)),
+            _ => Err(Halt::Stuck),
+        }
+    }
+
+    pub(super) fn truth(&mut self, symbol: &Symbol) -> Lowered<Term> {
+        match symbol {
+            Symbol::Bool(term) => Ok(*term),
+            Symbol::Const(Value::Bool(value)) => Ok(Term::of(*value)),
+            Symbol::Opaque(_) => self.number(symbol).map(|number| self.terms.positive(number)),
+            _ => Err(Halt::Stuck),
+        }
+    }
+
+    /// The value that is `then` where `condition` holds, and `otherwise` elsewhere.
+    pub(super) fn merge(&mut self, condition: Term, then: &Symbol, otherwise: &Symbol) -> Lowered {
+        self.spend(1)?;
+        match (condition, then, otherwise) {
+            (Term::TRUE, ..) => return Ok(then.clone()),
+            (Term::FALSE, ..) => return Ok(otherwise.clone()),
+            (_, Symbol::Const(a), Symbol::Const(b)) if a == b => return Ok(then.clone()),
+            _ => {}
+        }
+        match Sort::of_both(then, otherwise) {
+            Sort::Int => {
+                let (a, b) = (self.number(then)?, self.number(otherwise)?);
+                let number = self.terms.choose(condition, a, b);
+                Ok(self.number_symbol(number))
+            }
+            Sort::Bool => {
+                let (a, b) = (self.truth(then)?, self.truth(otherwise)?);
+                Ok(Symbol::of_truth(self.terms.branch(condition, a, b)))
+            }
+            Sort::Tuple => {
+                let pairs = then.fields()?.into_iter().zip(otherwise.fields()?);
+                pairs.map(|(a, b)| self.merge(condition, &a, &b)).collect::<Lowered<_>>().map(Symbol::tuple)
+            }
+            Sort::Stones => self.zip_stones(then, otherwise, |terms, a, b| terms.branch(condition, a, b)),
+            Sort::List | Sort::Set => self.merge_items(condition, then, otherwise),
+            Sort::Unknown => Err(Halt::Stuck),
+        }
+    }
+}

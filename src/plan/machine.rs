@@ -1,0 +1,391 @@
+//! Evaluates terms: exactly when all their variables are known, and by intervals when some are not.
+
+use super::lower::{Recipe, Shape, is_literal_error};
+use super::term::{Bounds, Fold, Map, Node, Probe, Range, States, Term, Terms, Var, label_bounds, labels};
+use crate::budget::Budget;
+use crate::check::tree::Collection;
+use crate::scheme::{Evaluator, Meter, Scheme, Set, Stones, Value, ops};
+
+/// A plan may evaluate what the literal reading skips, so it cannot wait for ever. Past these it gives up.
+const MAX_LOOP_TURNS: u64 = 1 << 26;
+const MAX_OPAQUE_STEPS: u64 = 1 << 26;
+
+pub struct Machine<'a> {
+    pub terms: &'a Terms,
+    pub budget: &'a Budget,
+    /// Set when some value could not be had. Nothing since then may be trusted.
+    pub gave_up: bool,
+    recipes: &'a [Recipe],
+    scheme: &'a Scheme,
+    /// The interval of each variable. An exact value is read from the low end.
+    vars: &'a mut [Bounds],
+    exact: &'a mut [Memo<i64>],
+    state: &'a mut State,
+    turns: u64,
+}
+
+/// The memory of a machine. It outlives the machine, so that making one for each position costs nothing.
+#[derive(Clone, Default)]
+pub struct Registers {
+    vars: Vec<Bounds>,
+    exact: Vec<Memo<i64>>,
+    state: State,
+}
+
+#[derive(Clone, Default)]
+struct State {
+    /// When any variable last changed, and when one of A did.
+    clocks: [u64; 2],
+    rough: Vec<Memo<Bounds>>,
+    labels: Map<Term, Vec<i64>>,
+    rough_labels: Map<Term, Vec<Bounds>>,
+    opaque: Map<Term, Option<Value>>,
+}
+
+impl Registers {
+    pub fn new(terms: &Terms) -> Registers {
+        Registers {
+            vars: (0..terms.var_count()).map(|var| terms.var_bounds(Var(var as u32))).collect(),
+            exact: terms.all().map(|term| Memo { settled: terms.is_settled(term), ..Memo::default() }).collect(),
+            state: State { clocks: [1, 1], ..State::default() },
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Memo<T> {
+    time: u64,
+    value: T,
+    /// Only a change of A outdates it.
+    settled: bool,
+}
+
+impl<'a> Machine<'a> {
+    #[inline]
+    pub fn new(
+        terms: &'a Terms,
+        recipes: &'a [Recipe],
+        scheme: &'a Scheme,
+        budget: &'a Budget,
+        registers: &'a mut Registers,
+    ) -> Self {
+        let Registers { vars, exact, state } = registers;
+        Self { terms, budget, gave_up: false, recipes, scheme, vars, exact, state, turns: 0 }
+    }
+
+    /// Sets the variables of A. Those given with it are set first.
+    #[inline]
+    pub fn load_all(&mut self, values: impl Iterator<Item = i64>) {
+        self.vars.iter_mut().zip(values).for_each(|(var, value)| *var = (value, value));
+        self.state.clocks[0] += 1;
+        (self.state.clocks[1], self.turns) = (self.state.clocks[0], 0);
+    }
+
+    /// The values of the variables of B.
+    #[inline]
+    pub fn after(&self) -> impl Iterator<Item = i64> {
+        let layout = &self.terms.layout;
+        self.vars[layout.before.len()..][..layout.after.len()].iter().map(|var| var.0)
+    }
+
+    #[inline]
+    pub fn set(&mut self, var: Var, value: i64) {
+        self.confine(var, (value, value));
+    }
+
+    #[inline]
+    pub fn confine(&mut self, var: Var, bounds: Bounds) {
+        self.vars[var.index()] = bounds;
+        self.state.clocks[0] += 1;
+    }
+
+    #[inline]
+    pub fn get(&self, var: Var) -> Bounds {
+        self.vars[var.index()]
+    }
+
+    #[inline]
+    pub fn holds(&mut self, condition: Term) -> bool {
+        self.value(condition) != 0
+    }
+
+    #[inline]
+    pub fn value(&mut self, term: Term) -> i64 {
+        match self.terms.node(term) {
+            Node::Var(var) => self.vars[var.index()].0,
+            Node::Const(value) => *value,
+            node => {
+                let memo = self.exact[term.index()];
+                if memo.time >= self.state.clocks[usize::from(memo.settled)] {
+                    return memo.value;
+                }
+                let value = self.compute(term, node);
+                self.exact[term.index()] = Memo { time: self.state.clocks[0], value, ..memo };
+                value
+            }
+        }
+    }
+
+    fn compute(&mut self, term: Term, node: &'a Node) -> i64 {
+        match node {
+            Node::Const(_) | Node::Var(_) => unreachable!("leaves are read directly"),
+            Node::Linear(items, constant) => {
+                items.iter().fold(*constant, |sum, &(item, factor)| sum + factor * self.value(item))
+            }
+            Node::Apply(function, x, y) => function.apply(self.value(*x), self.value(*y)),
+            Node::Max(items) => items.iter().fold(i64::MIN, |most, &item| most.max(self.value(item))),
+            Node::If(condition, then, otherwise) => {
+                let branch = if self.holds(*condition) { then } else { otherwise };
+                self.value(*branch)
+            }
+            Node::Table(id, index) => self.terms.table(*id).at(self.value(*index)),
+            Node::Select(index, items) => {
+                let at = self.value(*index).clamp(0, items.len() as i64 - 1);
+                self.value(items[at as usize])
+            }
+            Node::Stone(stone, states) => {
+                let (before, after) = self.stone(*stone);
+                states.allows(before.0, after.0).into()
+            }
+            Node::Within(core, low, high) => (*low..=*high).contains(&self.value(*core)).into(),
+            Node::InSet(member, id) => self.terms.table(*id).entries.binary_search(&self.value(*member)).is_ok().into(),
+            Node::Not(inner) => 1 - self.value(*inner),
+            Node::And(items) => items.iter().all(|&item| self.holds(item)).into(),
+            Node::Iff(a, b) => (self.value(*a) == self.value(*b)).into(),
+            Node::Loop(fold, range, body) => self.run_loop(*fold, *range, *body),
+            Node::Label(parts, stone) => {
+                self.value(*parts);
+                self.state.labels[parts][*stone as usize]
+            }
+            Node::Probe(opaque, probe) => self.probe(term, *opaque, *probe),
+            Node::Parts(inside) => {
+                let inside: smallvec::SmallVec<[bool; 128]> = inside.iter().map(|&item| self.holds(item)).collect();
+                labels(&self.terms.layout.adjacency, |stone| inside[stone], self.state.labels.entry(term).or_default());
+                0
+            }
+            Node::Opaque(recipe, inputs) => {
+                let result = self.follow(&self.recipes[*recipe as usize], inputs);
+                self.state.opaque.insert(term, result);
+                0
+            }
+        }
+    }
+
+    #[inline]
+    fn stone(&self, stone: u32) -> (Bounds, Bounds) {
+        (self.vars[stone as usize], self.vars[self.terms.after(stone as usize).index()])
+    }
+
+    fn run_loop(&mut self, fold: Fold, range: Range, body: Term) -> i64 {
+        let (outer, (least, most)) = (self.get(range.var), self.terms.var_bounds(range.var));
+        let mut total = 0;
+        for value in self.value(range.low).max(least)..=self.value(range.high).min(most) {
+            self.turns += 1;
+            self.gave_up |=
+                self.turns.is_multiple_of(1 << 14) && (self.turns > MAX_LOOP_TURNS || self.budget.check().is_err());
+            if self.gave_up || fold == Fold::Any && total != 0 {
+                break;
+            }
+            self.set(range.var, value);
+            let next = self.value(body);
+            total = if fold == Fold::Sum { total + next } else { total.max(next) };
+        }
+        self.confine(range.var, outer);
+        total
+    }
+
+    fn probe(&mut self, term: Term, opaque: Term, probe: Probe) -> i64 {
+        self.value(opaque);
+        let answer = match (&self.state.opaque[&opaque], probe) {
+            (result, Probe::Fails) => Some(result.is_none().into()),
+            (None, _) => Some(0),
+            (Some(Value::Bool(truth)), _) => Some((*truth).into()),
+            (Some(value), Probe::Number) => Some(value.int()),
+            (Some(value), Probe::Size) => ops::size(value).ok(),
+            (Some(Value::List(items)), Probe::Has(id)) => Some(items.contains(&self.terms.values[id as usize]).into()),
+            (Some(set), Probe::Has(id)) => Some(set.set().contains(&self.terms.values[id as usize]).into()),
+        };
+        let (low, high) = self.terms.bounds(term);
+        let answer = answer.filter(|answer| (low..=high).contains(answer));
+        self.gave_up |= answer.is_none();
+        answer.unwrap_or(0)
+    }
+
+    /// The value of an opaque term, unless evaluating it fails.
+    fn follow(&mut self, recipe: &Recipe, inputs: &[Term]) -> Option<Value> {
+        let mut inputs = inputs.iter().copied();
+        let arguments: Vec<Option<Value>> =
+            recipe.arguments.iter().map(|shape| self.build(shape, &mut inputs)).collect();
+        let arguments: Vec<Value> = arguments.into_iter().collect::<Option<_>>().filter(|_| !self.gave_up)?;
+        let result =
+            Evaluator::new(self.scheme, Meter::new(self.budget, MAX_OPAQUE_STEPS)).call(&recipe.body, &arguments);
+        result.map_err(|error| self.gave_up |= !is_literal_error(&error)).ok()
+    }
+
+    /// Takes all the inputs of `shape`. There is no value if it holds an opaque one that failed.
+    fn build(&mut self, shape: &Shape, inputs: &mut impl Iterator<Item = Term>) -> Option<Value> {
+        let mut next = || inputs.next().expect("a shape has its inputs");
+        Some(match shape {
+            Shape::Const(value) => value.clone(),
+            Shape::Int => Value::Int(self.value(next())),
+            Shape::Bool => Value::Bool(self.holds(next())),
+            Shape::Range => Value::Set(Set::range(self.value(next()), self.value(next()))),
+            Shape::Opaque => {
+                let opaque = next();
+                self.value(opaque);
+                self.state.opaque[&opaque].clone()?
+            }
+            Shape::Tuple(fields) => {
+                let fields: Vec<_> = fields.iter().map(|field| self.build(field, inputs)).collect();
+                Value::Tuple(fields.into_iter().collect::<Option<_>>()?)
+            }
+            Shape::Items(collection, elements) => {
+                let there = elements.iter().filter_map(|element| {
+                    let present = self.holds(inputs.next().expect("an element has a guard"));
+                    Some(self.build(element, inputs)).filter(|_| present)
+                });
+                let items: Vec<Value> = there.collect::<Vec<_>>().into_iter().collect::<Option<_>>()?;
+                if *collection == Collection::List { Value::List(items.into()) } else { Value::Set(Set::new(items)) }
+            }
+            Shape::Stones => {
+                let mut runs = Vec::new();
+                for (pile, &limit) in self.scheme.piles().iter().enumerate() {
+                    let [a, b, absent, added, removed, kept] = [(); 6].map(|()| self.value(next()));
+                    let regions = [(kept, 0, a.min(b)), (removed, b, a), (added, a, b), (absent, a.max(b), limit)];
+                    runs.extend(
+                        regions.into_iter().filter(|region| region.0 != 0).map(|(_, from, to)| (pile, from, to)),
+                    );
+                }
+                Value::Stones(Stones::from_runs(runs))
+            }
+        })
+    }
+
+    /// Whether `condition` can hold for some values within the variables' intervals. It may err towards yes.
+    #[inline]
+    pub fn may_hold(&mut self, condition: Term) -> bool {
+        self.interval(condition).1 != 0
+    }
+
+    /// Bounds on the value of `term` as the variables range over their intervals.
+    pub fn interval(&mut self, term: Term) -> Bounds {
+        if let Node::Var(var) = self.terms.node(term) {
+            return self.vars[var.index()];
+        }
+        if self.exact[term.index()].settled {
+            let value = self.value(term);
+            return (value, value);
+        }
+        if self.state.rough.is_empty() {
+            self.state.rough.resize(self.exact.len(), Memo::default());
+        }
+        if self.state.rough[term.index()].time < self.state.clocks[0] {
+            let ((low, high), (least, most)) = (self.estimate(term), self.terms.bounds(term));
+            self.state.rough[term.index()] = Memo {
+                time: self.state.clocks[0],
+                value: (low.clamp(least, most), high.clamp(least, most)),
+                settled: false,
+            };
+        }
+        self.state.rough[term.index()].value
+    }
+
+    fn estimate(&mut self, term: Term) -> Bounds {
+        let truth = |must: bool, may: bool| (must.into(), may.into());
+        let hull = |a: Bounds, b: Bounds| (a.0.min(b.0), a.1.max(b.1));
+        let terms = self.terms;
+        match terms.node(term) {
+            Node::Var(var) => self.get(*var),
+            Node::Const(value) => (*value, *value),
+            Node::Linear(items, constant) => {
+                items.iter().fold((*constant, *constant), |(low, high), &(item, factor)| {
+                    let (from, to) = self.interval(item);
+                    (low + (factor * from).min(factor * to), high + (factor * from).max(factor * to))
+                })
+            }
+            Node::Apply(function, x, y) => function.bounds(self.interval(*x), self.interval(*y)),
+            Node::Max(items) => items
+                .iter()
+                .map(|&item| self.interval(item))
+                .fold((i64::MIN, i64::MIN), |a, b| (a.0.max(b.0), a.1.max(b.1))),
+            Node::If(condition, then, otherwise) => match self.interval(*condition) {
+                (1, _) => self.interval(*then),
+                (_, 0) => self.interval(*otherwise),
+                _ => hull(self.interval(*then), self.interval(*otherwise)),
+            },
+            Node::Table(id, index) => terms.table(*id).between(self.interval(*index)),
+            Node::Select(index, items) => {
+                let (low, high) = self.interval(*index);
+                let [low, high] = [low, high].map(|at| at.clamp(0, items.len() as i64 - 1) as usize);
+                items[low..=high].iter().map(|&item| self.interval(item)).fold((i64::MAX, i64::MIN), hull)
+            }
+            Node::Stone(stone, states) => {
+                let side = |(low, high): Bounds, side: States| {
+                    if low == 1 {
+                        side
+                    } else if high == 0 {
+                        !side
+                    } else {
+                        States::ALL
+                    }
+                };
+                let (before, after) = self.stone(*stone);
+                let now = side(before, States::BEFORE) & side(after, States::AFTER);
+                truth(!now.meets(!*states), now.meets(*states))
+            }
+            Node::Within(core, low, high) => {
+                let (from, to) = self.interval(*core);
+                truth(*low <= from && to <= *high, *low <= to && from <= *high)
+            }
+            Node::InSet(member, id) => {
+                let (from, to) = self.interval(*member);
+                let found = terms.table(*id).members((from, to)).len() as i64;
+                truth(found == to - from + 1, found > 0)
+            }
+            Node::Not(inner) => {
+                let (low, high) = self.interval(*inner);
+                (1 - high, 1 - low)
+            }
+            Node::And(items) => items
+                .iter()
+                .try_fold(1, |must, &item| Some(self.interval(item)).filter(|it| it.1 == 1).map(|it| must & it.0))
+                .map_or((0, 0), |must| (must, 1)),
+            Node::Iff(a, b) => {
+                let (a, b) = (self.interval(*a), self.interval(*b));
+                if a.0 == a.1 && b.0 == b.1 { truth(a == b, a == b) } else { (0, 1) }
+            }
+            Node::Loop(Fold::Any, range, body) => self.estimate_any(*range, *body),
+            Node::Loop(..) => terms.bounds(term),
+            Node::Parts(inside) => {
+                let inside: Vec<Bounds> = inside.iter().map(|&item| self.interval(item)).collect();
+                self.state.rough_labels.insert(term, label_bounds(&terms.layout.adjacency, &inside));
+                (0, 1)
+            }
+            Node::Label(parts, stone) => {
+                self.interval(*parts);
+                self.state.rough_labels[parts][*stone as usize]
+            }
+            // An opaque term's interval is (0, 0) once all its inputs are known.
+            Node::Opaque(_, inputs) => {
+                (0, inputs.iter().map(|&input| self.interval(input)).any(|(low, high)| low != high).into())
+            }
+            Node::Probe(opaque, _) if self.interval(*opaque) == (0, 0) => {
+                let value = self.value(term);
+                (value, value)
+            }
+            Node::Probe(..) => terms.bounds(term),
+        }
+    }
+
+    fn estimate_any(&mut self, range: Range, body: Term) -> Bounds {
+        let (outer, (least, most)) = (self.get(range.var), self.terms.var_bounds(range.var));
+        let (low, high) = (self.interval(range.low).0.max(least), self.interval(range.high).1.min(most));
+        if low > high {
+            return (0, 0);
+        }
+        self.confine(range.var, (low, high));
+        let may = self.may_hold(body);
+        self.confine(range.var, outer);
+        (0, may.into())
+    }
+}

@@ -1,0 +1,28 @@
+//! Compiles a rule into a move generator. It knows shapes of formulas, and no game.
+//!
+//! The rule is lowered to terms, split into cases, and each case becomes a row of masks or a search.
+//! A plan gives the literal options or raises a literal error; where it cannot tell, it asks the
+//! literal evaluator.
+
+mod claim;
+mod compile;
+mod formula;
+mod lower;
+mod machine;
+mod masks;
+mod mover;
+mod order;
+mod packing;
+mod search;
+mod split;
+mod tabulate;
+mod term;
+mod tuning;
+
+pub use claim::{GIVEN, Test};
+pub use formula::most_heaps;
+pub use mover::{Mover, Steps, pack};
+#[cfg(test)]
+pub use split::Effort;
+pub use term::Layout;
+pub use tuning::Tuning;

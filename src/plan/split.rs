@@ -1,0 +1,317 @@
+//! Splits a condition on A and B into cases, each a plain conjunction that says much about B.
+//!
+//! There are three ways to split: by the alternatives of an "or", by how one pile changes, and by
+//! which stone is the first to change. Any subset of them is correct; they differ only in speed.
+
+use super::term::{Fold, Node, Rewriter, States, Term, Terms, Var};
+use crate::budget::{Budget, with_stack};
+
+/// Work that splitting may spend before it has found anything, and for each case that it finds.
+const BASE_WORK: u64 = 3_000_000;
+const WORK_PER_CASE_AND_STONE: u64 = 200;
+const MAX_PILE_CASES: usize = 5_000;
+const MAX_STONE_CASES: usize = 150_000;
+/// A case that leaves more stones than this entirely free is not worth listing.
+const MAX_FREE_STONES: usize = 6;
+
+#[derive(Clone)]
+pub struct Case {
+    pub conditions: Vec<Term>,
+    /// What is known of each stone or pile. Empty on `heaps`.
+    pub states: Vec<States>,
+    /// The variables of the `exists` that were opened.
+    pub witnesses: Vec<Var>,
+}
+
+impl Case {
+    /// Whether A alone decides every stone of B.
+    pub fn is_closed(&self) -> bool {
+        !self.states.iter().any(|states| states.is_open())
+    }
+
+    /// The witnesses that some condition still mentions.
+    pub fn live_witnesses(&self, terms: &Terms) -> Vec<Var> {
+        let is_live = |var: &Var| self.conditions.iter().any(|&condition| terms.locals(condition).contains(var));
+        self.witnesses.iter().copied().filter(is_live).collect()
+    }
+
+    fn with_states(&self, index: usize, states: States) -> Case {
+        let mut case = self.clone();
+        case.states[index] = case.states[index] & states;
+        case
+    }
+}
+
+/// How far to split.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Effort {
+    None,
+    Alternatives,
+    Full,
+    /// Also every "or" that says nothing of B, in the hope of refuting the whole.
+    Refute,
+}
+
+struct Splitter<'a> {
+    terms: &'a mut Terms,
+    budget: &'a Budget,
+    effort: Effort,
+    cases: Vec<Case>,
+    work_limit: u64,
+}
+
+/// Splitting would give too many cases, or take too long.
+struct TooMany;
+
+/// Cases that together hold exactly when `condition` does. They may overlap.
+pub fn split(terms: &mut Terms, condition: Term, most: Effort, budget: &Budget) -> Vec<Case> {
+    let width = if terms.layout.paired { terms.layout.after.len() } else { 0 };
+    let whole =
+        Case { conditions: vec![condition], states: vec![terms.possible_states(); width], witnesses: Vec::new() };
+    let efforts = [most, Effort::Alternatives, Effort::None].into_iter().filter(|&effort| effort <= most);
+    let found = efforts.into_iter().find_map(|effort| {
+        let work_limit = terms.work + BASE_WORK + 4 * terms.len() as u64;
+        terms.if_it_fits(|terms| {
+            let mut splitter = Splitter { terms, budget, effort, cases: Vec::new(), work_limit };
+            splitter.split(whole.clone()).ok().map(|()| splitter.cases)
+        })?
+    });
+    found.unwrap_or_else(|| vec![whole])
+}
+
+impl Splitter<'_> {
+    fn split(&mut self, case: Case) -> Result<(), TooMany> {
+        let Some(case) = self.settle(case) else { return self.afford() };
+        let is_closed = if self.terms.layout.paired { case.is_closed() } else { self.terms.layout.after.is_empty() };
+        if self.effort == Effort::None || is_closed && self.effort != Effort::Refute {
+            return self.finish(case);
+        }
+        let choices: Vec<_> = case
+            .conditions
+            .iter()
+            .enumerate()
+            .filter_map(|(at, &condition)| Some((self.pins_of_or(condition)?, at)))
+            .collect();
+        let best = choices.iter().max_by_key(|&&(pins, at)| (pins, std::cmp::Reverse(at))).copied();
+        let on_stones = self.terms.layout.stones;
+        if let Some((_, at)) =
+            best.filter(|&((least, _), _)| least > usize::from(on_stones) || case.conditions.len() == 1 && !on_stones)
+        {
+            return self.split_or(&case, at);
+        }
+        if self.effort >= Effort::Full && !is_closed {
+            if let Some(pile) = self.pile_to_split(&case) {
+                let classes = [States::UNCHANGED, States::REMOVED, States::ADDED]
+                    .into_iter()
+                    .filter(|&class| case.states[pile].meets(class));
+                return classes
+                    .into_iter()
+                    .try_for_each(|class| with_stack(|| self.split(case.with_states(pile, class))));
+            }
+            if on_stones && self.effort == Effort::Full && self.try_listing(&case) {
+                return Ok(());
+            }
+        }
+        match best {
+            Some(((_, most), at)) if self.effort == Effort::Refute || most > usize::from(on_stones) => {
+                self.split_or(&case, at)
+            }
+            _ => self.finish(case),
+        }
+    }
+
+    fn split_or(&mut self, case: &Case, at: usize) -> Result<(), TooMany> {
+        let negated = self.terms.as_or(case.conditions[at]).expect("an \"or\" was chosen").to_vec();
+        negated.into_iter().try_for_each(|negated| {
+            let mut branch = case.clone();
+            branch.conditions[at] = self.terms.not(negated);
+            with_stack(|| self.split(branch))
+        })
+    }
+
+    fn finish(&mut self, mut case: Case) -> Result<(), TooMany> {
+        // What is left about a stone that flips often just says which way.
+        let flipped: Vec<usize> = (0..case.states.len())
+            .filter(|&at| self.terms.layout.stones && case.states[at] == States::CHANGED)
+            .collect();
+        for (&stone, way) in
+            flipped.iter().rev().take(4).flat_map(|stone| [(stone, States::ADDED), (stone, States::REMOVED)])
+        {
+            if !case.conditions.is_empty()
+                && case.states[stone] == States::CHANGED
+                && self.settle(case.with_states(stone, way)).is_none()
+            {
+                let Some(other) = self.settle(case.with_states(stone, !way)) else { return Ok(()) };
+                case = other;
+            }
+        }
+        if !self.terms.layout.paired || case.states.iter().any(|states| states.meets(States::CHANGED)) {
+            self.work_limit += WORK_PER_CASE_AND_STONE * (case.states.len() as u64 + 1);
+            self.cases.push(case);
+        }
+        self.afford()
+    }
+
+    fn afford(&self) -> Result<(), TooMany> {
+        let most = if self.terms.layout.stones { MAX_STONE_CASES } else { MAX_PILE_CASES };
+        let affordable = self.cases.len() <= most
+            && self.terms.work <= self.work_limit
+            && self.budget.reserve(self.terms.len() * 128).is_ok();
+        if affordable || self.effort == Effort::None { Ok(()) } else { Err(TooMany) }
+    }
+
+    /// Simplifies a case by what it says of single stones and piles, until it says no more.
+    /// There is no result if it turns out impossible.
+    fn settle(&mut self, case: Case) -> Option<Case> {
+        let Case { mut conditions, states, mut witnesses } = case;
+        self.terms.work += states.len() as u64 / 8;
+        let mut known = Rewriter::assuming(states);
+        loop {
+            let mut pending: Vec<Term> = conditions
+                .iter()
+                .rev()
+                .flat_map(|&condition| self.terms.conjuncts(condition).into_iter().rev())
+                .collect();
+            let (mut kept, mut outdated) = (Vec::new(), false);
+            while let Some(condition) = pending.pop() {
+                let condition = known.rewrite(self.terms, condition);
+                let news = match *self.terms.node(condition) {
+                    Node::Const(0) => return None,
+                    Node::Const(_) => false,
+                    Node::And(ref parts) => {
+                        pending.extend(parts.iter().rev());
+                        false
+                    }
+                    Node::Stone(stone, states) => known.narrow(stone as usize, states),
+                    Node::Loop(Fold::Any, range, body) if !self.terms.is_settled(condition) => {
+                        let var = self.terms.fresh(self.terms.var_bounds(range.var));
+                        let witness = self.terms.var(var);
+                        pending.extend([
+                            Rewriter::replacing([(range.var, witness)]).rewrite(self.terms, body),
+                            self.terms.in_range(range, witness),
+                        ]);
+                        witnesses.push(var);
+                        false
+                    }
+                    _ => {
+                        kept.push(condition);
+                        self.terms.as_pile_change(condition).is_some_and(|(pile, may, _)| known.narrow(pile, may))
+                    }
+                };
+                outdated |= news && !kept.is_empty();
+            }
+            let all = self.terms.and(kept.iter().copied());
+            conditions = self.terms.conjuncts(all);
+            if all == Term::FALSE {
+                return None;
+            }
+            kept.sort_unstable();
+            kept.dedup();
+            if !outdated && conditions.len() >= kept.len() {
+                return Some(Case { conditions, states: known.states().to_vec(), witnesses });
+            }
+        }
+    }
+
+    /// For an "or": the fewest and the most things about B that one of its alternatives fixes.
+    fn pins_of_or(&self, condition: Term) -> Option<(usize, usize)> {
+        let negated = self
+            .terms
+            .as_or(condition)
+            .filter(|_| self.effort == Effort::Refute || self.terms.uses_after(condition))?;
+        let pins = negated.iter().map(|&negated| self.pins(negated, false, 5));
+        Some(pins.fold((usize::MAX, 0), |(least, most), pins| (least.min(pins), most.max(pins))))
+    }
+
+    /// Roughly how many things about B are fixed when `condition` has the value `truth`.
+    fn pins(&self, condition: Term, truth: bool, depth: usize) -> usize {
+        let terms = &*self.terms;
+        if depth == 0 || !terms.uses_after(condition) {
+            return 0;
+        }
+        let is_stone = |side: &Term| matches!(terms.node(*side), Node::Stone(_, states) if states.needs_after());
+        match terms.node(condition) {
+            Node::Stone(..) => 1,
+            Node::Iff(a, b) => usize::from(is_stone(a) || is_stone(b)),
+            Node::Not(inner) => self.pins(*inner, !truth, depth),
+            Node::And(parts) if truth => parts.iter().map(|&part| self.pins(part, true, depth - 1)).sum(),
+            Node::And(parts) => parts.iter().map(|&part| self.pins(part, false, depth - 1)).min().unwrap_or(0),
+            Node::Loop(Fold::Any, _, body) if truth => self.pins(*body, true, depth - 1),
+            Node::InSet(..) => usize::from(truth),
+            &Node::Within(core, low, high) if !terms.layout.stones => {
+                let (least, most) = terms.bounds(core);
+                let all_but_an_end = (low, high) == (least + 1, i64::MAX) || (low, high) == (i64::MIN, most - 1);
+                usize::from(if truth {
+                    terms.as_equation(condition).is_some() || low > i64::MIN && high < i64::MAX
+                } else {
+                    all_but_an_end
+                })
+            }
+            _ => 0,
+        }
+    }
+
+    /// A pile about whose change some condition asks from within, where knowing it would simplify that.
+    fn pile_to_split(&mut self, case: &Case) -> Option<usize> {
+        if self.terms.layout.stones || !self.terms.layout.paired {
+            return None;
+        }
+        let undecided = |pile: usize| ![States::UNCHANGED, States::REMOVED, States::ADDED].contains(&case.states[pile]);
+        let mut piles = Vec::new();
+        for &condition in &case.conditions {
+            for inner in self.terms.within_term(condition, |term| self.terms.uses_after(term)).into_iter().skip(1) {
+                let question = match self.terms.node(inner).clone() {
+                    Node::Max(items) if items.len() == 2 => {
+                        self.terms.if_it_fits(|terms| terms.at_most(items[0], items[1]))
+                    }
+                    _ => Some(inner),
+                };
+                let change = question.and_then(|question| self.terms.as_pile_change(question));
+                // It must be a question that the split answers.
+                piles.extend(
+                    change
+                        .filter(|&(pile, may, must)| undecided(pile) && !(may & !must).meets(States::CHANGED))
+                        .map(|change| change.0),
+                );
+            }
+        }
+        piles.into_iter().min()
+    }
+
+    /// Lists the sets of stones that can change, if they are few. Returns whether it did.
+    fn try_listing(&mut self, case: &Case) -> bool {
+        let computed = |&condition: &Term| matches!(*self.terms.node(condition), Node::Iff(a, b) if self.terms.uses_after(a) != self.terms.uses_after(b));
+        // Where B is a function of A there is one move to find, but every set of stones may be the one that changes.
+        if 2 * case.conditions.iter().filter(|it| computed(it)).count()
+            > case.states.iter().filter(|states| states.is_open()).count()
+        {
+            return false;
+        }
+        let (before, spare) = (self.cases.len(), self.work_limit.saturating_sub(self.terms.work));
+        let listed = self.list(case.clone()).is_ok();
+        if !listed {
+            self.cases.truncate(before);
+            // The other cases of this rule would most likely fail in the same way.
+            (self.effort, self.work_limit) = (Effort::Alternatives, self.terms.work + spare);
+        }
+        listed
+    }
+
+    fn list(&mut self, mut case: Case) -> Result<(), TooMany> {
+        let open: Vec<usize> = (0..case.states.len()).filter(|&stone| case.states[stone].is_open()).collect();
+        if open.is_empty() {
+            return self.finish(case);
+        }
+        if open.len() > MAX_FREE_STONES && case.conditions.iter().all(|&condition| !self.terms.uses_after(condition)) {
+            return Err(TooMany);
+        }
+        for stone in open {
+            if let Some(changed) = self.settle(case.with_states(stone, States::CHANGED)) {
+                with_stack(|| self.list(changed))?;
+            }
+            case.states[stone] = case.states[stone] & States::UNCHANGED;
+            self.afford()?;
+        }
+        self.settle(case).map_or(Ok(()), |rest| self.finish(rest))
+    }
+}

@@ -1,0 +1,89 @@
+//! Builds loops, and removes those whose variable the body determines.
+
+use super::{Fold, Node, Range, Rewriter, Term, Terms, Var};
+
+impl Terms {
+    /// A new variable that runs from `low` to `high`, unless that range is always empty.
+    pub fn range(&mut self, low: Term, high: Term) -> Option<Range> {
+        let bounds = (self.bounds(low).0, self.bounds(high).1);
+        (bounds.0 <= bounds.1).then(|| Range { var: self.fresh(bounds), low, high })
+    }
+
+    /// Whether `value` lies in `range`.
+    pub fn in_range(&mut self, range: Range, value: Term) -> Term {
+        let (least, most) = self.var_bounds(range.var);
+        let limits = [self.at_most(range.low, value), self.at_most(value, range.high), self.within(value, least, most)];
+        self.and(limits)
+    }
+
+    /// Folds `body` over nested ranges, outermost first.
+    pub fn fold(&mut self, fold: Fold, ranges: &[Range], body: Term) -> Term {
+        ranges.iter().rev().fold(body, |body, &range| self.fold_once(fold, range, body))
+    }
+
+    pub(super) fn fold_once(&mut self, fold: Fold, range: Range, body: Term) -> Term {
+        if fold == Fold::Any {
+            return self.any(range, body);
+        }
+        let (least, most) = self.var_bounds(range.var);
+        let times = if fold == Fold::Sum { i128::from(most) - i128::from(least) + 1 } else { 1 };
+        if let (Fold::Sum, Some(each)) = (fold, self.as_constant(body)) {
+            let length = self.linear([(range.high, 1), (range.low, -1)], 1);
+            let count = self.max([length, Term::ZERO]);
+            return self.linear([(count, each)], 0);
+        }
+        let (low, high) = self.bounds(body);
+        let low = if fold == Fold::Sum { low.min(0) } else { 0 };
+        self.intern(Node::Loop(fold, range, body), times * i128::from(low), times * i128::from(high.max(0)))
+    }
+
+    fn any(&mut self, range: Range, body: Term) -> Term {
+        let (inner, mut outer): (Vec<_>, Vec<_>) =
+            self.conjuncts(body).into_iter().partition(|&part| self.mentions(part, range.var));
+        let body = self.and(inner.iter().copied());
+        let solution =
+            inner.iter().find_map(|&part| self.solve(part, range.var)).or_else(|| self.solve_bit(&inner, range.var));
+        outer.push(match solution {
+            _ if inner.is_empty() => self.at_most(range.low, range.high),
+            Some(value) => {
+                let conditions =
+                    [self.in_range(range, value), Rewriter::replacing([(range.var, value)]).rewrite(self, body)];
+                self.and(conditions)
+            }
+            None => self.intern(Node::Loop(Fold::Any, range, body), 0, 1),
+        });
+        self.and(outer)
+    }
+
+    fn mentions(&self, term: Term, local: Var) -> bool {
+        self.locals(term).contains(&local)
+    }
+
+    /// The one value of the local `var` that can satisfy `condition`, if that is a plain equation in it.
+    fn solve(&mut self, condition: Term, var: Var) -> Option<Term> {
+        let (core, value) = self.as_equation(condition)?;
+        let (factor, rest) =
+            self.isolate(core, var).filter(|&(factor, rest)| factor.abs() == 1 && !self.mentions(rest, var))?;
+        Some(self.linear([(rest, -factor)], factor * value))
+    }
+
+    /// The same for a variable that is 0 or 1, if the conditions on it alone rule out one of the two.
+    fn solve_bit(&mut self, conditions: &[Term], var: Var) -> Option<Term> {
+        if self.var_bounds(var) != (0, 1) {
+            return None;
+        }
+        let own =
+            conditions.iter().copied().filter(|&part| self.locals(part) == [var] && self.unknowns(part).len() <= 2);
+        let own = self.and(own.collect::<Vec<_>>());
+        let [zero, one] = [Term::FALSE, Term::TRUE].map(|value| Rewriter::replacing([(var, value)]).rewrite(self, own));
+        (self.and([zero, one]) == Term::FALSE).then_some(one)
+    }
+
+    /// Writes `term` as `factor * var + rest`, if `var` is one of its summands. It may occur in `rest` too.
+    pub fn isolate(&mut self, term: Term, var: Var) -> Option<(i64, Term)> {
+        let (mut items, constant) = self.summands(term);
+        let at = items.iter().position(|item| *self.node(item.0) == Node::Var(var))?;
+        let (_, factor) = items.remove(at);
+        Some((factor, self.linear(items, constant)))
+    }
+}

@@ -1,0 +1,390 @@
+//! Formulas over integers, shared and simplified as they are built.
+//!
+//! A term is a total function of the variables: it never fails, and a truth value is 0 or 1. Its
+//! bounds are known, and lie within ±2⁶², so evaluating it cannot overflow. Equal formulas are one
+//! term, which is how different wordings of a rule come to one plan.
+
+mod arithmetic;
+mod function;
+mod graph;
+mod logic;
+mod loops;
+mod rewrite;
+mod states;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use foldhash::fast::FixedState;
+use indexmap::IndexSet;
+use smallvec::SmallVec;
+
+use crate::scheme::Value;
+use crate::source::Span;
+
+pub use arithmetic::{ceiling, floor};
+pub use function::Function;
+pub use graph::{label_bounds, labels};
+pub use rewrite::Rewriter;
+pub use states::States;
+
+/// No term's value lies further from zero than this.
+pub const MAGNITUDE: i64 = (1 << 62) - 1;
+/// No term is deeper than this, so that passes over terms may recurse.
+const MAX_DEPTH: u16 = 600;
+
+pub type Map<K, V> = HashMap<K, V, FixedState>;
+/// The least and the greatest value that something may have.
+pub type Bounds = (i64, i64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Term(u32);
+
+impl Term {
+    pub const FALSE: Term = Term(0);
+    pub const TRUE: Term = Term(1);
+    pub const ZERO: Term = Term::FALSE;
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    pub fn of(truth: bool) -> Term {
+        Term(u32::from(truth))
+    }
+}
+
+/// A variable. Those of A come first, then those of B, then all others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Var(pub u32);
+
+impl Var {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Node {
+    Const(i64),
+    Var(Var),
+    /// A sum of multiples of terms, ascending by term, and a constant.
+    Linear(Box<[(Term, i64)]>, i64),
+    Apply(Function, Term, Term),
+    Max(Box<[Term]>),
+    If(Term, Term, Term),
+    /// The entry of a table of constants at an index from 0. An index outside it is clamped.
+    Table(u32, Term),
+    /// The same for a table of terms.
+    Select(Term, Box<[Term]>),
+    /// Whether a named stone is in one of these states.
+    Stone(u32, States),
+    /// Whether a term lies between two constants. `i64::MIN` and `i64::MAX` mean no bound.
+    Within(Term, i64, i64),
+    /// Whether a term is in an ascending table.
+    InSet(Term, u32),
+    Not(Term),
+    /// "Or" is written as the negation of an "and".
+    And(Box<[Term]>),
+    Iff(Term, Term),
+    Loop(Fold, Range, Term),
+    /// The connected parts of a set of named stones, given whether each stone is in it. It has no
+    /// value of its own.
+    Parts(Box<[Term]>),
+    /// The least stone in a stone's connected part, or -1 if it is not in the set.
+    Label(Term, u32),
+    /// An expression that only the literal evaluator can work out, by its recipe's index and its
+    /// inputs. It has no value of its own.
+    Opaque(u32, Box<[Term]>),
+    Probe(Term, Probe),
+}
+
+/// What a loop makes of its body's values. Each gives 0 for none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Fold {
+    Any,
+    Sum,
+    Max,
+}
+
+/// A variable that runs from one term to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Range {
+    pub var: Var,
+    pub low: Term,
+    pub high: Term,
+}
+
+/// A question about an opaque value. If evaluating that failed, all but `Fails` answer 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Probe {
+    Number,
+    Size,
+    /// Whether it holds the value with this index in [`Terms::values`].
+    Has(u32),
+    Fails,
+}
+
+/// The variables of a move.
+#[derive(Clone, Default)]
+pub struct Layout {
+    pub before: Vec<Bounds>,
+    pub after: Vec<Bounds>,
+    /// The variables are 0 or 1, and appear only in [`Node::Stone`].
+    pub stones: bool,
+    /// Each variable of B has its partner in A.
+    pub paired: bool,
+    /// No variable of B exceeds its partner.
+    pub shrinking: bool,
+    pub adjacency: Arc<[Vec<u32>]>,
+}
+
+#[derive(Clone)]
+struct Info {
+    bounds: Bounds,
+    uses_before: bool,
+    uses_after: bool,
+    /// The free variables that belong to neither position, ascending.
+    locals: SmallVec<[Var; 2]>,
+    depth: u16,
+}
+
+#[derive(Clone)]
+pub struct Table {
+    pub entries: Arc<[i64]>,
+    pub bounds: Bounds,
+    pub ascending: bool,
+}
+
+#[derive(Clone)]
+pub struct Terms {
+    pub layout: Layout,
+    nodes: IndexSet<Node, FixedState>,
+    info: Vec<Info>,
+    /// Each variable's bounds, and whether it is known as soon as A is.
+    vars: Vec<(Bounds, bool)>,
+    tables: Vec<Table>,
+    table_ids: Map<Arc<[i64]>, u32>,
+    part_bounds: Map<Term, Vec<Bounds>>,
+    pub values: Vec<Value>,
+    /// For a condition, the text that it first came from.
+    pub spans: Map<Term, Span>,
+    /// Set when a term would pass [`MAGNITUDE`] or the limit on depth. What was built since is wrong.
+    pub overflowed: bool,
+    /// A measure of the time spent on these terms.
+    pub work: u64,
+}
+
+impl Terms {
+    pub fn new(layout: Layout) -> Terms {
+        let before = layout.before.iter().map(|&bounds| (bounds, true));
+        let vars: Vec<_> = before.chain(layout.after.iter().map(|&bounds| (bounds, false))).collect();
+        let mut terms = Terms {
+            layout,
+            nodes: Default::default(),
+            info: Vec::new(),
+            vars,
+            tables: Vec::new(),
+            table_ids: Map::default(),
+            part_bounds: Map::default(),
+            values: Vec::new(),
+            spans: Map::default(),
+            overflowed: false,
+            work: 0,
+        };
+        terms.constant(0);
+        terms.constant(1);
+        for var in 0..terms.vars.len() {
+            terms.var(Var(var as u32));
+        }
+        terms
+    }
+
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = Term> {
+        (0..self.nodes.len() as u32).map(Term)
+    }
+
+    #[inline]
+    pub fn node(&self, term: Term) -> &Node {
+        &self.nodes[term.index()]
+    }
+
+    #[inline]
+    pub fn bounds(&self, term: Term) -> Bounds {
+        self.info[term.index()].bounds
+    }
+
+    pub fn as_constant(&self, term: Term) -> Option<i64> {
+        if let Node::Const(value) = self.node(term) { Some(*value) } else { None }
+    }
+
+    pub fn uses_before(&self, term: Term) -> bool {
+        self.info[term.index()].uses_before
+    }
+
+    pub fn uses_after(&self, term: Term) -> bool {
+        self.info[term.index()].uses_after
+    }
+
+    pub fn locals(&self, term: Term) -> &[Var] {
+        &self.info[term.index()].locals
+    }
+
+    /// Whether A alone decides it.
+    #[inline]
+    pub fn is_settled(&self, term: Term) -> bool {
+        !self.uses_after(term) && self.locals(term).is_empty()
+    }
+
+    pub fn table(&self, id: u32) -> &Table {
+        &self.tables[id as usize]
+    }
+
+    pub fn before(&self, index: usize) -> Var {
+        Var(index as u32)
+    }
+
+    pub fn after(&self, index: usize) -> Var {
+        Var((self.layout.before.len() + index) as u32)
+    }
+
+    /// Which variable of B this is, if it is one.
+    pub fn after_index(&self, var: Var) -> Option<usize> {
+        var.index().checked_sub(self.layout.before.len()).filter(|&index| index < self.layout.after.len())
+    }
+
+    pub fn var_count(&self) -> usize {
+        self.vars.len()
+    }
+
+    pub fn var_bounds(&self, var: Var) -> Bounds {
+        self.vars[var.index()].0
+    }
+
+    /// A variable for a loop or a witness.
+    pub fn fresh(&mut self, bounds: Bounds) -> Var {
+        self.vars.push((bounds, false));
+        Var(self.vars.len() as u32 - 1)
+    }
+
+    /// A variable that is supplied together with A.
+    pub fn given(&mut self, bounds: Bounds) -> Var {
+        self.vars.push((bounds, true));
+        Var(self.vars.len() as u32 - 1)
+    }
+
+    pub fn var(&mut self, var: Var) -> Term {
+        let (low, high) = self.var_bounds(var);
+        self.intern(Node::Var(var), low.into(), high.into())
+    }
+
+    pub fn constant(&mut self, value: i64) -> Term {
+        self.intern(Node::Const(value), value.into(), value.into())
+    }
+
+    fn table_of(&mut self, entries: Arc<[i64]>) -> u32 {
+        self.work += entries.len() as u64 / 8;
+        *self.table_ids.entry(entries.clone()).or_insert_with(|| {
+            let bounds = (entries.iter().copied().min().unwrap_or(0), entries.iter().copied().max().unwrap_or(0));
+            self.tables.push(Table { ascending: entries.is_sorted(), entries, bounds });
+            self.tables.len() as u32 - 1
+        })
+    }
+
+    fn overflow(&mut self) -> Term {
+        self.overflowed = true;
+        Term::ZERO
+    }
+
+    /// The term for `node`, whose values lie from `low` to `high`.
+    fn intern(&mut self, node: Node, low: i128, high: i128) -> Term {
+        if low < (-MAGNITUDE).into() || high > MAGNITUDE.into() {
+            return self.overflow();
+        }
+        let node = if low == high { Node::Const(low as i64) } else { node };
+        self.work += 1;
+        if let Some(index) = self.nodes.get_index_of(&node) {
+            return Term(index as u32);
+        }
+        let info = self.describe(&node, (low as i64, high as i64));
+        if info.depth > MAX_DEPTH {
+            return self.overflow();
+        }
+        self.info.push(info);
+        Term(self.nodes.insert_full(node).0 as u32)
+    }
+
+    fn describe(&mut self, node: &Node, bounds: Bounds) -> Info {
+        let mut info = Info { bounds, uses_before: false, uses_after: false, locals: SmallVec::new(), depth: 0 };
+        for child in node.children() {
+            let child = &self.info[child.index()];
+            info.uses_before |= child.uses_before;
+            info.uses_after |= child.uses_after;
+            info.locals.extend_from_slice(&child.locals);
+            info.depth = info.depth.max(child.depth + 1);
+            self.work += 1;
+        }
+        match *node {
+            Node::Var(var) if self.vars[var.index()].1 => info.uses_before = true,
+            Node::Var(var) if self.after_index(var).is_some() => info.uses_after = true,
+            Node::Var(var) => info.locals.push(var),
+            Node::Stone(_, states) => {
+                (info.uses_before, info.uses_after) = (states.needs_before(), states.needs_after())
+            }
+            Node::Loop(_, range, _) => info.locals.retain(|local| *local != range.var),
+            _ => {}
+        }
+        info.locals.sort_unstable();
+        info.locals.dedup();
+        info
+    }
+
+    /// Every term within `root`, each once. It does not look inside those that `enter` refuses.
+    pub fn within_term(&self, root: Term, enter: impl Fn(Term) -> bool) -> Vec<Term> {
+        let mut found = IndexSet::<Term, FixedState>::default();
+        found.extend(enter(root).then_some(root));
+        let mut next = 0;
+        while let Some(&term) = found.get_index(next) {
+            found.extend(self.node(term).children().into_iter().filter(|&child| enter(child)));
+            next += 1;
+        }
+        found.into_iter().collect()
+    }
+
+    /// The variables of B and the free locals that `root` depends on, ascending.
+    pub fn unknowns(&self, root: Term) -> Vec<Var> {
+        let inside = self.within_term(root, |term| self.uses_after(term)).into_iter();
+        let after = inside.filter_map(|term| match *self.node(term) {
+            Node::Var(var) => Some(var),
+            Node::Stone(stone, _) => Some(self.after(stone as usize)),
+            _ => None,
+        });
+        let mut vars: Vec<Var> = after.chain(self.locals(root).iter().copied()).collect();
+        vars.sort_unstable();
+        vars.dedup();
+        vars
+    }
+}
+
+impl Node {
+    pub fn children(&self) -> SmallVec<[Term; 4]> {
+        match self {
+            Node::Const(_) | Node::Var(_) | Node::Stone(..) => SmallVec::new(),
+            Node::Linear(items, _) => items.iter().map(|item| item.0).collect(),
+            Node::Max(items) | Node::And(items) | Node::Parts(items) | Node::Opaque(_, items) => items[..].into(),
+            Node::Select(index, items) => items.iter().chain([index]).copied().collect(),
+            Node::Table(_, one)
+            | Node::Within(one, ..)
+            | Node::InSet(one, _)
+            | Node::Not(one)
+            | Node::Label(one, _)
+            | Node::Probe(one, _) => [*one][..].into(),
+            Node::Apply(_, a, b) | Node::Iff(a, b) => [*a, *b][..].into(),
+            Node::If(a, b, c) | Node::Loop(_, Range { low: a, high: b, .. }, c) => [*a, *b, *c][..].into(),
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! A table of positions of two piles as a grid.
+
+use std::io::{self, Write};
+
+use super::WIDTH;
+use super::text::paragraph;
+use crate::analysis::Row;
+use crate::graph::Values;
+
+/// The sizes that occur in one pile, ascending.
+fn sizes(rows: &[Row], pile: usize) -> Vec<i64> {
+    let sizes: std::collections::BTreeSet<i64> = rows.iter().map(|row| row.0.sizes()[pile]).collect();
+    sizes.into_iter().collect()
+}
+
+/// Whether a grid would be mostly values, or else small.
+pub fn suits(rows: &[Row]) -> bool {
+    sizes(rows, 0).len().saturating_mul(sizes(rows, 1).len()) <= 4 * rows.len() + 400
+}
+
+/// A grid too wide for the page is cut into blocks of columns.
+pub fn write(out: &mut dyn Write, rows: &[Row]) -> io::Result<()> {
+    let (down, across) = (sizes(rows, 0), sizes(rows, 1));
+    let cell = |first: i64, second: i64| {
+        rows.binary_search_by(|row| row.0.sizes().cmp(&[first, second])).map_or(".".to_owned(), |at| text(rows[at].1))
+    };
+    let margin = down[down.len() - 1].to_string().len();
+    let width = |&second: &i64| {
+        down.iter().map(|&first| cell(first, second).len()).fold(second.to_string().len().max(2), usize::max)
+    };
+    let mut columns: &[(i64, usize)] = &across.iter().map(|second| (*second, width(second))).collect::<Vec<_>>();
+    while !columns.is_empty() {
+        let ends =
+            columns.iter().scan(margin + 2, |end, column| Some(*end + column.1 + 1).inspect(|next| *end = *next));
+        let block = columns
+            .split_off(..ends.take_while(|&end| end <= WIDTH).count().max(1))
+            .expect("the block is part of the columns");
+        let line = |cell: &dyn Fn(i64) -> String| {
+            block.iter().map(|&(second, width)| format!(" {:>width$}", cell(second))).collect::<String>()
+        };
+        let header = line(&|second| second.to_string());
+        writeln!(out, "{:margin$} │{header}\n{}┼{}", "", "─".repeat(margin + 1), "─".repeat(header.len()))?;
+        down.iter()
+            .try_for_each(|&first| writeln!(out, "{first:>margin$} │{}", line(&|second| cell(first, second))))?;
+        writeln!(out)?;
+    }
+    paragraph(
+        out,
+        "",
+        "Grundy values, with pile 1 going down and pile 2 across. Where the misère Grundy value differs, it follows a slash. The player to move loses at 0. A dot is a position that is not in the table.",
+    )
+}
+
+fn text(values: Values) -> String {
+    let Values { grundy, misere_grundy, .. } = values;
+    if grundy == misere_grundy { grundy.to_string() } else { format!("{grundy}/{misere_grundy}") }
+}

@@ -1,0 +1,212 @@
+//! The text of `table`, `moves` and `check`, and the pieces that all text shares.
+
+use std::io::{self, Write};
+
+use unicode_width::UnicodeWidthStr;
+
+use super::{WIDTH, grid, outcome, printable};
+use crate::analysis::{ClaimResult, Move, Row};
+use crate::graph::Values;
+use crate::scheme::{Board, Position, Scheme, Value};
+use crate::words::{counted, listed};
+
+/// Writes `text` wrapped, with every line indented.
+pub(super) fn paragraph(out: &mut dyn Write, indent: &str, text: &str) -> io::Result<()> {
+    let options = textwrap::Options::new(WIDTH).initial_indent(indent).subsequent_indent(indent).break_words(false);
+    writeln!(
+        out,
+        "{}",
+        textwrap::fill(text, options.word_splitter(textwrap::WordSplitter::NoHyphenation)).replace('\u{A0}', " ")
+    )
+}
+
+/// A position for a sentence. If it is short, wrapping keeps it on one line.
+pub(super) fn phrase(scheme: &Scheme, position: &Position) -> String {
+    let text = scheme.show_position(position);
+    if text.len() <= 50 { text.replace(' ', "\u{A0}") } else { text }
+}
+
+/// The game's title, and its parameters.
+pub(super) fn heading(out: &mut dyn Write, scheme: &Scheme) -> io::Result<()> {
+    let title = printable(scheme.module.title.as_ref().unwrap_or(&scheme.module.name));
+    let params: Vec<String> = scheme
+        .params()
+        .map(|(name, value)| format!("{name} = {}", scheme.show(value, 50)).replace(' ', "\u{A0}"))
+        .collect();
+    paragraph(out, "", &if params.is_empty() { title } else { format!("{title}, with {}", params.join(", ")) })
+}
+
+/// What a move does, in words.
+pub(super) fn action(scheme: &Scheme, from: &Position, to: &Position) -> String {
+    match &scheme.board {
+        Board::Sum(games) => {
+            let at = from.moved_summand(to);
+            format!("in summand {}, {}", at + 1, action(&games[at], &from.summands()[at], &to.summands()[at]))
+        }
+        Board::Heaps => match from.replaced_heap(to) {
+            (heap, heaps) if heaps.is_empty() => format!("take the heap of {heap}"),
+            (heap, heaps) => format!("replace the heap of {heap} by {}", scheme.brief(&Value::integers(&heaps))),
+        },
+        Board::Stones(_) => {
+            let only = |a: &Position, b: &Position| {
+                a.stones().iter().copied().filter(|stone| b.stones().binary_search(stone).is_err()).collect()
+            };
+            let changes: [(_, Vec<u32>); 2] = [("take", only(from, to)), ("add", only(to, from))];
+            let changes = changes.into_iter().filter(|change| !change.1.is_empty());
+            listed(
+                changes.map(|(verb, stones)| format!("{verb} {}", scheme.brief_position(&Position::Stones(stones)))),
+                "and",
+            )
+        }
+        _ => {
+            let changed = from.sizes().iter().zip(to.sizes()).zip(1..).filter(|((a, b), _)| a != b);
+            let change = |((a, b), pile): ((&i64, &i64), usize)| {
+                if b < a { format!("take {} from pile {pile}", a - b) } else { format!("add {} to pile {pile}", b - a) }
+            };
+            listed(changed.map(change), "and")
+        }
+    }
+}
+
+/// One line for each claim.
+pub(super) fn claim_lines(out: &mut dyn Write, scheme: &Scheme, claims: &[ClaimResult]) -> io::Result<()> {
+    let width = claims.iter().map(|claim| claim.name.width()).max().unwrap_or(0);
+    for claim in claims {
+        let verdict = match &claim.verdict {
+            None => "not known".to_owned(),
+            Some(verdict) if verdict.holds && claim.of_positions => {
+                format!("holds at {}", counted(verdict.checked, "position"))
+            }
+            Some(verdict) if verdict.holds => "holds".to_owned(),
+            Some(verdict) => verdict
+                .counterexample
+                .as_ref()
+                .map_or("FAILS".to_owned(), |at| format!("FAILS at {}", scheme.brief_position(at))),
+        };
+        writeln!(out, "  {}{}  {verdict}", claim.name, " ".repeat(width - claim.name.width()))?;
+    }
+    Ok(())
+}
+
+/// The result of checking one file, in which `errors` were found.
+pub fn check(
+    out: &mut dyn Write,
+    file: &str,
+    loaded: Option<(&Scheme, &[ClaimResult])>,
+    errors: usize,
+    finished: bool,
+) -> io::Result<()> {
+    let state = match errors {
+        0 if finished => "no errors".to_owned(),
+        0 => "not fully checked".to_owned(),
+        _ => counted(errors, "error"),
+    };
+    writeln!(out, "{}: {state}", printable(file))?;
+    loaded.map_or(Ok(()), |(scheme, claims)| claim_lines(out, scheme, claims))
+}
+
+pub fn table(out: &mut dyn Write, scheme: &Scheme, rows: &[Row]) -> io::Result<()> {
+    heading(out, scheme)?;
+    writeln!(out)?;
+    if rows.is_empty() {
+        return writeln!(out, "No position in scope satisfies the condition.");
+    }
+    if scheme.piles().len() == 2 && grid::suits(rows) {
+        return grid::write(out, rows);
+    }
+    let mark = |truth: bool| if truth { "yes" } else { "" }.to_owned();
+    columns(
+        out,
+        ["position", "G", "G⁻", "normal", "misère", "singular", "core"],
+        rows.iter().map(|(position, values)| {
+            let (normal, misere) = (values.grundy, values.misere_grundy);
+            let position = scheme.show_position(position);
+            [
+                position,
+                normal.to_string(),
+                misere.to_string(),
+                outcome(normal).into(),
+                outcome(misere).into(),
+                mark(values.is_singular()),
+                mark(values.in_core()),
+            ]
+        }),
+    )?;
+    writeln!(out)?;
+    let legend = "G is the Grundy value and G⁻ the misère one. P: the player to move loses. N: that player wins.";
+    paragraph(out, "", &format!("{}. {legend}", counted(rows.len(), "position")))
+}
+
+pub fn moves(out: &mut dyn Write, scheme: &Scheme, start: &Position, values: Values, moves: &[Move]) -> io::Result<()> {
+    heading(out, scheme)?;
+    if moves.is_empty() {
+        return paragraph(
+            out,
+            "",
+            &format!(
+                "There is no move from {}. So its Grundy value is 0, and its misère Grundy value is 1.",
+                phrase(scheme, start)
+            ),
+        );
+    }
+    paragraph(out, "", &format!("{} from {}", counted(moves.len(), "move"), phrase(scheme, start)))?;
+    writeln!(out)?;
+    columns(
+        out,
+        ["to", "allowed by", "G", "G⁻", "wins"],
+        moves.iter().map(|one| {
+            let (normal, misere) = (one.values.grundy, one.values.misere_grundy);
+            let wins = [(normal, "normal"), (misere, "misère")]
+                .into_iter()
+                .filter(|play| play.0 == 0)
+                .map(|play| play.1.to_owned());
+            [
+                scheme.show_position(&one.position),
+                one.rules.join(", "),
+                normal.to_string(),
+                misere.to_string(),
+                listed(wins, "and"),
+            ]
+        }),
+    )?;
+    writeln!(out)?;
+    for (play, name) in ["Grundy value         G ", "misère Grundy value  G⁻"].into_iter().enumerate() {
+        let value = |values: Values| [values.grundy, values.misere_grundy][play];
+        writeln!(
+            out,
+            "{name} = mex {{{}}} = {}",
+            runs(moves.iter().map(|one| value(one.values)).collect()),
+            value(values)
+        )?;
+    }
+    writeln!(out, "The mex is the least of 0, 1, 2, … that is missing. A move to 0 wins.")
+}
+
+/// Some numbers, ascending and once each, with long runs shortened.
+fn runs(mut numbers: Vec<u32>) -> String {
+    numbers.sort_unstable();
+    numbers.dedup();
+    let run = |run: &[u32]| match run {
+        [first, _, _, _, .., last] => vec![format!("{first}, …, {last}")],
+        _ => run.iter().map(u32::to_string).collect(),
+    };
+    numbers.chunk_by(|a, b| a + 1 == *b).flat_map(run).collect::<Vec<_>>().join(", ")
+}
+
+/// Aligned columns. The rows are made twice, so that a long table is never held as text.
+fn columns<const N: usize>(
+    out: &mut dyn Write,
+    header: [&str; N],
+    rows: impl Iterator<Item = [String; N]> + Clone,
+) -> io::Result<()> {
+    let lines = [header.map(str::to_owned)].into_iter().chain(rows);
+    let widths = lines.clone().fold([0; N], |widths, line| std::array::from_fn(|at| line[at].width().max(widths[at])));
+    for line in lines {
+        let cells = line.iter().zip(widths).zip(header).map(|((cell, width), title)| {
+            let padding = " ".repeat(width - cell.width());
+            if title.starts_with('G') { padding + cell } else { format!("{cell}{padding}") }
+        });
+        writeln!(out, "{}", cells.collect::<Vec<_>>().join("  ").trim_end())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,150 @@
+//! Characters and spellings that belong to other languages and keyboards.
+
+use super::token::{Kind, Token};
+use crate::diagnostic::Diagnostic;
+
+const SYMBOLS: [&str; 48] = [
+    "<=>", "⇔", "=>", "⇒", "∨", "∧", "¬", "=", "==", "!=", "≠", "<", "<=", "≤", ">", ">=", "≥", "∈", "∉", "⊊", "⊆",
+    "⊋", "⊇", "∪", "∩", "×", "..", "⊕", "+", "-", "−", "\\", "∖", "*", "/", "%", "^", "∀", "∃", "∅", "(", ")", "[",
+    "]", "{", "}", "|", ",",
+];
+
+pub fn is_foreign(token: &Token) -> bool {
+    token.kind == Kind::Symbol && token.text != ":" && !SYMBOLS.contains(&token.text)
+}
+
+/// One diagnostic for each kind of foreign symbol among `tokens`.
+pub fn find(tokens: &[Token]) -> Vec<Diagnostic> {
+    let mut found: Vec<Diagnostic> = Vec::new();
+    for token in tokens.iter().filter(|token| is_foreign(token)) {
+        let error = describe(token);
+        let opens_text = matches!(error.code, "curly_quote" | "unclosed_string" | "single_quote");
+        if found.iter().all(|earlier| earlier.code != error.code) {
+            found.push(error);
+        }
+        if opens_text {
+            // What follows is the inside of a title, in which anything may stand.
+            break;
+        }
+    }
+    found
+}
+
+fn describe(token: &Token) -> Diagnostic {
+    let text = token.text;
+    let error = |code, message: &str, label: &str, help: &str| {
+        Diagnostic::error(code, message).at(token.span, label).help(help)
+    };
+    let instead = |code, ours: &str| {
+        error(
+            code,
+            &format!("`{text}` is not an operator here"),
+            &format!("write `{ours}`"),
+            &format!("replace `{text}` by `{ours}`"),
+        )
+    };
+    let first = text.chars().next().expect("a token is not empty");
+    match text {
+        "&&" | "&" => instead("ampersands", "and")
+            .help("write `p and q` or `p ∧ q`; the common part of two sets is `S intersect T`"),
+        "!" | "~" => instead("exclamation_mark", "not").help("write `not p` or `¬p`; \"is not equal to\" is `!=`"),
+        "**" => instead("foreign_operator", "^"),
+        "->" | "→" | "⟹" => instead("foreign_operator", "=>"),
+        "<->" | "↔" | "⟺" => instead("foreign_operator", "<=>"),
+        "=<" | "≦" | "⩽" => instead("foreign_operator", "<="),
+        "≧" | "⩾" => instead("foreign_operator", ">="),
+        "<>" => instead("foreign_operator", "!="),
+        ":=" => instead("foreign_operator", "="),
+        "·" | "⋅" | "∗" => instead("foreign_operator", "*"),
+        "÷" => instead("foreign_operator", "/"),
+        "–" | "—" | "‐" => instead("foreign_operator", "-"),
+        "∣" => instead("foreign_operator", "|"),
+        "..." | "…" => instead("foreign_operator", "..").help("the integers from 1 to n are `1..n`, without braces"),
+        "⊂" | "⊃" => {
+            let (strict, loose) =
+                if text == "⊂" { ("`⊊` or `<`", "`⊆` or `<=`") } else { ("`⊋` or `>`", "`⊇` or `>=`") };
+            error(
+                "ambiguous_subset",
+                &format!("`{text}` is ambiguous: some authors let the two sets be equal, and others do not"),
+                "may the sets be equal?",
+                &format!("write {loose} if they may be equal, and {strict} if not"),
+            )
+        }
+        "“" | "”" | "‘" | "’" | "„" | "「" | "」" => error(
+            "curly_quote",
+            &format!("`{text}` is a curly quote"),
+            "word processors put these in",
+            "write straight double quotes, as in `game nim \"Nim\"`",
+        ),
+        "\"" => error(
+            "unclosed_string",
+            "this text has no closing quote",
+            "it starts here",
+            "end it with `\"` on the same line",
+        ),
+        "'" => error(
+            "single_quote",
+            "`'` has no meaning here",
+            "a single quote",
+            "a title or a path takes double quotes; for a name such as A′, write `A2`",
+        ),
+        ";" => error(
+            "semicolon",
+            "`;` has no meaning here",
+            "remove this",
+            "declarations need nothing between them; join conditions with `and`",
+        ),
+        "." => error(
+            "full_stop",
+            "`.` has no meaning here",
+            "a single dot",
+            "numbers are whole, a range is `1..n`, a part of a tuple is `p[1]`, and `:` ends the variables of `forall`",
+        ),
+        _ if text.starts_with("//") || text.starts_with("/*") => error(
+            "slash_comment",
+            &format!("`{}` does not start a comment", &text[..2]),
+            "not a comment",
+            "start a comment with `#`; to divide and round down, write `a / b`",
+        ),
+        _ => match narrow(first) {
+            Some(plain) => error(
+                "full_width",
+                &format!("`{text}` is a full-width character"),
+                &format!("write `{plain}`"),
+                "switch the input method to half-width (direct) input for digits and punctuation",
+            ),
+            None if ('₀'..='₉').contains(&first) => error(
+                "subscript",
+                &format!("`{text}` is a subscript"),
+                "not an index",
+                "write an index in square brackets, as in `A[1]`",
+            ),
+            None if "⁰¹²³⁴⁵⁶⁷⁸⁹".contains(first) => error(
+                "superscript",
+                &format!("`{text}` is a superscript"),
+                "not a power",
+                "write a power with `^`, as in `n ^ 2`",
+            ),
+            None => error(
+                "unknown_character",
+                &format!(
+                    "the character `{}` (U+{:04X}) is not part of the language",
+                    first.escape_debug(),
+                    first as u32
+                ),
+                "unknown character",
+                "remove it, or put it in a comment after `#`",
+            ),
+        },
+    }
+}
+
+/// The ASCII character that a full-width one stands for.
+fn narrow(wide: char) -> Option<char> {
+    match wide {
+        '！'..='～' => char::from_u32(wide as u32 - 0xFEE0),
+        '、' => Some(','),
+        '。' => Some('.'),
+        _ => None,
+    }
+}

@@ -1,0 +1,242 @@
+//! Turns a parse failure into the mistake that the author most likely made.
+
+use pest::error::{Error, ErrorVariant, InputLocation};
+
+use super::Rule;
+use super::nesting::Imbalance;
+use super::token::{Kind, RESERVED, Token, declaration_words};
+use crate::diagnostic::Diagnostic;
+use crate::words::{listed, nearest, shorten};
+
+pub fn explain(tokens: &[Token], error: &Error<Rule>, imbalance: Option<Imbalance>, entry: Rule) -> Diagnostic {
+    let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
+    let offset = tokens[0].span.start() + offset;
+    let at = tokens.partition_point(|token| token.span.end() <= offset);
+    let expected = match &error.variant {
+        ErrorVariant::ParsingError { positives, .. } => positives.as_slice(),
+        ErrorVariant::CustomError { .. } => &[],
+    };
+    let failure = Failure { tokens, at, expected, entry };
+    if let Some(imbalance) = imbalance.as_ref().filter(|imbalance| imbalance.at <= at) {
+        return imbalance.error.clone();
+    }
+    failure
+        .misspelt_keyword()
+        .or_else(|| failure.reserved_name())
+        .or_else(|| failure.faulty_binders())
+        .or_else(|| failure.missing_colon())
+        .or_else(|| imbalance.map(|imbalance| imbalance.error))
+        .unwrap_or_else(|| failure.unexpected())
+}
+
+struct Failure<'a> {
+    tokens: &'a [Token<'a>],
+    /// The index of the first token that does not fit; the length of `tokens` if they ended early.
+    at: usize,
+    expected: &'a [Rule],
+    entry: Rule,
+}
+
+impl Failure<'_> {
+    fn found(&self) -> Option<&Token<'_>> {
+        self.tokens.get(self.at)
+    }
+
+    fn previous(&self) -> Option<&Token<'_>> {
+        self.tokens.get(self.at.checked_sub(1)?)
+    }
+
+    fn expects(&self, rule: Rule) -> bool {
+        self.expected.contains(&rule)
+    }
+
+    fn expects_operand(&self) -> bool {
+        [Rule::expr, Rule::domain, Rule::integer].into_iter().any(|rule| self.expects(rule))
+    }
+
+    fn expects_name(&self) -> bool {
+        [Rule::name, Rule::group, Rule::binders].into_iter().any(|rule| self.expects(rule))
+    }
+
+    /// A name where a keyword belongs: either here, or just before, where it passed as an operand.
+    fn misspelt_keyword(&self) -> Option<Diagnostic> {
+        const LEADING: [&str; 6] = ["forall", "exists", "not", "if", "let", "fold"];
+        let slip = |token: &Token, words: &[&'static str]| {
+            let word = nearest(token.text, words.iter().copied()).filter(|_| token.is_name())?;
+            Some(misspelt(token, word))
+        };
+        let found = self.found()?;
+        if let Some(next) = self.tokens.get(self.at + 1).filter(|next| found.text == "for" && next.text == "all") {
+            let both = Token { span: found.span.to(next.span), text: "for all", ..*found };
+            return Some(misspelt(&both, "forall"));
+        }
+        let starts_operand = found.ends_operand() && found.depth_change() == 0 || found.text == "|";
+        let before = self.previous().filter(|_| starts_operand && !found.in_margin);
+        let here = if found.in_margin { declaration_words() } else { &RESERVED[..] };
+        let trailing: Vec<&str> =
+            here.iter().copied().filter(|word| found.in_margin || !matches!(*word, "true" | "false")).collect();
+        before.and_then(|before| slip(before, &LEADING)).or_else(|| slip(found, &trailing))
+    }
+
+    fn reserved_name(&self) -> Option<Diagnostic> {
+        // `sum` passes as the start of a call, so it fails one token later.
+        let bare_sum = self.previous().filter(|last| last.text == "sum" && self.at > 1);
+        let word = bare_sum.or(self.found().filter(|found| {
+            let as_operand = self.expects_operand() && found.is_declaration_word();
+            let as_name = self.expects_name() && !self.expects_operand();
+            found.is_reserved() && (as_operand || as_name)
+        }))?;
+        let error =
+            Diagnostic::error("reserved_word", format!("`{}` is a reserved word, so it cannot be a name", word.text));
+        Some(error.at(word.span, "reserved").help(format!("choose another name, such as `{}_` or `my_{0}`", word.text)))
+    }
+
+    fn faulty_binders(&self) -> Option<Diagnostic> {
+        let found = self.found()?;
+        let mut depth = 0;
+        let clause = self.tokens[..self.at].iter().rev().find(|token| {
+            depth += token.depth_change();
+            depth > 0 || depth == 0 && matches!(token.text, "where" | "for" | ":" | "forall" | "∀" | "exists" | "∃")
+        });
+        let after_where = clause.filter(|token| token.text == "where");
+        let binds_more = self.tokens[self.at + 1..].iter().take(12).any(|token| matches!(token.text, "in" | "∈"));
+        match (found.text, after_where) {
+            ("if", _) if self.expects(Rule::kw_where) => Some(
+                Diagnostic::error("if_for_where", "a condition on the variables starts with `where`, not `if`")
+                    .at(found.span, "write `where`")
+                    .help("write `[x for x in S where condition]`; `if` always goes with `then` and `else`"),
+            ),
+            ("," | "for", Some(clause)) if binds_more => Some(
+                Diagnostic::error("where_between_binders", "`where` must come after all the variables")
+                    .at(clause.span, "this `where`")
+                    .at(found.span, "is followed by more variables")
+                    .help("move the condition to the end: `x in S, y in T where condition`"),
+            ),
+            ("," | "where", Some(_)) => Some(
+                Diagnostic::error("second_condition", "`where` takes one condition")
+                    .at(found.span, "write `and`")
+                    .help("join the conditions: `x in S where p and q`"),
+            ),
+            ("for", None) if self.expects(Rule::kw_where) => Some(
+                Diagnostic::error("second_for", "one `for` introduces all the variables")
+                    .at(found.span, "write `,`")
+                    .help("write `[f(x, y) for x in S, y in T]`"),
+            ),
+            _ => None,
+        }
+    }
+
+    fn missing_colon(&self) -> Option<Diagnostic> {
+        let last = self.previous().filter(|_| self.expects(Rule::colon) && !self.expects(Rule::close_curly))?;
+        let error = Diagnostic::error("missing_colon", format!("expected `:` after `{}`", last.text));
+        Some(
+            error.at(last.span, "a `:` must follow this").help(
+                "a colon comes before the body, as in `move take(A, B): …`, `forall x in S: …` and `let k = 2: …`",
+            ),
+        )
+    }
+
+    fn unexpected(&self) -> Diagnostic {
+        let Some(last) = self.previous() else {
+            let first = &self.tokens[0];
+            return if self.entry == Rule::declaration {
+                not_a_declaration(first)
+            } else {
+                self.expected_instead(first)
+            };
+        };
+        match self.found() {
+            Some(found) if self.expects(Rule::EOI) && found.in_margin && found.kind == Kind::Word => {
+                not_a_declaration(found)
+            }
+            Some(found)
+                if self.expects(Rule::times)
+                    && (found.is_name() || found.kind == Kind::Integer || found.text == "(") =>
+            {
+                let (left, right) = (shorten(last.text, 20), shorten(found.text, 20));
+                Diagnostic::error("missing_operator", format!("nothing joins `{left}` and `{right}`"))
+                    .at(last.span.to(found.span), "an operator or a comma is missing")
+                    .help("a product needs `*`, as in `2 * n`, and conditions are joined by `and` or `or`")
+            }
+            found => self.expected_instead(found.unwrap_or(last)),
+        }
+    }
+
+    fn expected_instead(&self, token: &Token) -> Diagnostic {
+        const WANTED: [(Rule, &str); 16] = [
+            (Rule::kw_then, "`then`"),
+            (Rule::kw_else, "`else`"),
+            (Rule::kw_in, "`in`"),
+            (Rule::equals, "`=`"),
+            (Rule::parameters, "`(`"),
+            (Rule::open_round, "`(`"),
+            (Rule::string, "a text in double quotes"),
+            (Rule::comma, "`,`"),
+            (Rule::kw_for, "`for`"),
+            (Rule::close_round, "`)`"),
+            (Rule::close_square, "`]`"),
+            (Rule::close_curly, "`}`"),
+            (Rule::bar, "`|`"),
+            (Rule::times, "an operator"),
+            (Rule::colon, "`:`"),
+            (Rule::EOI, "nothing more"),
+        ];
+        let (code, wanted) = if self.expects_operand() {
+            ("expected_expression", "an expression".to_owned())
+        } else if self.expects_name() {
+            ("expected_name", "a name".to_owned())
+        } else {
+            let after_operand = self.expects(Rule::times);
+            let wanted = WANTED.iter().filter(|(rule, text)| self.expects(*rule) && !(after_operand && *text == "`(`"));
+            ("unexpected_text", listed(wanted.map(|(_, text)| (*text).to_owned()), "or"))
+        };
+        let text = shorten(token.text, 20);
+        let (message, label) = match self.found() {
+            Some(_) => (format!("expected {wanted}, but found `{text}`"), "this does not fit here"),
+            None => (format!("expected {wanted} after `{text}`"), "something must follow this"),
+        };
+        Diagnostic::error(code, message).at(token.span, label).help(self.example())
+    }
+
+    /// How the form that was being read is written.
+    fn example(&self) -> &'static str {
+        if self.expects(Rule::kw_then) || self.expects(Rule::kw_else) {
+            return "write `if condition then a else b`; for a condition without `else`, write `p => q`";
+        }
+        if self.expects(Rule::kw_in) {
+            return "each variable needs a set or a list to range over, as in `forall x in S: …`";
+        }
+        match self.tokens[0].text {
+            _ if self.entry != Rule::declaration => "write an expression, such as `3`, `[3, 5]` or `grundy(A) = 0`",
+            "game" => "write `game name` or `game name \"Title\"`; a name has only letters, digits and `_`",
+            "use" => "write `use \"other.game\"`",
+            "param" => "write `param n = 5`",
+            "let" => "write `let k = 5` for a constant, or `let f(x) = x + 1` for a function",
+            "piles" | "heaps" | "start" => "write a list of sizes, as in `piles [3, 5]`",
+            "stones" => "write a set, as in `stones 1..9`",
+            "sum" => "write a list of games, as in `sum [nim(), kayles(n = 5)]`",
+            "adjacent" => "a whole clause looks like `adjacent(x, y): |x - y| = 1`",
+            "position" => "a whole clause looks like `position(A): |A| != 1`",
+            "measure" => "a whole clause looks like `measure(A): |A[1]|`",
+            "claim" => "a whole claim looks like `claim name(A): grundy(A) = |A| mod 3`",
+            _ => "a whole move looks like `move take(A, B): |A - B| <= 2`",
+        }
+    }
+}
+
+fn misspelt(token: &Token, keyword: &str) -> Diagnostic {
+    let text = token.text;
+    let error = if text.to_lowercase() == keyword {
+        Diagnostic::error("keyword_case", format!("`{text}` is not a keyword: keywords are in lower case"))
+    } else {
+        Diagnostic::error("misspelt_keyword", format!("`{text}` is not a keyword"))
+    };
+    error.at(token.span, format!("did you mean `{keyword}`?")).help(format!("write `{keyword}`"))
+}
+
+fn not_a_declaration(token: &Token) -> Diagnostic {
+    let words = listed(declaration_words().iter().map(|word| format!("`{word}`")), "or");
+    Diagnostic::error("expected_declaration", format!("`{}` does not start a declaration", shorten(token.text, 20)))
+        .at(token.span, "expected a declaration")
+        .help(format!("a declaration starts with {words}; a comment starts with `#`"))
+}

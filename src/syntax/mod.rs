@@ -1,0 +1,124 @@
+//! Text to syntax tree. Only this folder knows pest.
+//!
+//! A text is scanned into tokens and cut into declarations. Each is checked for stray characters,
+//! balance and depth, and only then parsed, so one mistake never hides the next declaration's.
+
+pub mod ast;
+mod build;
+mod foreign;
+mod mistakes;
+mod nesting;
+mod precedence;
+mod token;
+
+use pest::Parser;
+use pest::iterators::Pairs;
+
+use crate::budget::with_stack;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::source::{FileId, Sources, Span};
+use ast::{Declaration, DeclarationKind, Expr, File};
+use build::Builder;
+use token::{Kind, Token};
+
+pub use token::RESERVED;
+
+#[derive(pest_derive::Parser)]
+#[grammar = "../grammar/cgl.pest"]
+struct Grammar;
+
+/// Parses a whole file. A faulty declaration is reported, and kept in the tree as `Broken`.
+pub fn parse_file(sources: &Sources, file: FileId, diagnostics: &mut Vec<Diagnostic>) -> File {
+    let (tokens, comments) = token::scan(&sources.file(file).text, file);
+    let mut declarations = Vec::new();
+    let mut after_fault = false;
+    for tokens in token::declarations(&tokens) {
+        let span = tokens[0].span.to(tokens[tokens.len() - 1].span);
+        let parsed = parse(sources, tokens, Rule::declaration, Builder::declaration);
+        // An indented `let` or `sum` after a fault is most likely the rest of that declaration.
+        let echo = after_fault && tokens[0].may_be_operand() && !tokens[0].in_margin;
+        after_fault = echo || parsed.is_err();
+        let kind = match parsed {
+            Ok(kind) if !echo => kind,
+            failed => {
+                diagnostics.extend(failed.err().filter(|_| !echo).into_iter().flatten());
+                let words = tokens.iter().filter(|token| token.kind == Kind::Word);
+                DeclarationKind::Broken { words: words.map(|word| word.text.to_owned()).collect() }
+            }
+        };
+        declarations.push(Declaration { kind, span, keyword: tokens[0].span });
+    }
+    File { declarations, comments }
+}
+
+/// Parses a text that is one or more expressions between commas, as the command line gives them.
+pub fn parse_expressions(sources: &Sources, file: FileId) -> Result<Vec<Expr>, Vec<Diagnostic>> {
+    let (tokens, _) = token::scan(&sources.file(file).text, file);
+    if tokens.is_empty() {
+        let error = Diagnostic::error("expected_expression", "expected an expression, but there is none")
+            .at(Span::new(file, 0, 0), "nothing here")
+            .help("write a value, such as `3`, `[3, 5]`, or `{}` for the empty set");
+        return Err(vec![error]);
+    }
+    parse(sources, &tokens, Rule::expressions, Builder::expressions)
+}
+
+fn parse<T>(
+    sources: &Sources,
+    tokens: &[Token],
+    rule: Rule,
+    build: impl FnOnce(&Builder, Pairs<Rule>) -> Result<T>,
+) -> Result<T, Vec<Diagnostic>> {
+    let strangers = foreign::find(tokens);
+    if !strangers.is_empty() {
+        return Err(strangers);
+    }
+    let imbalance = nesting::check(tokens).map_err(|too_deep| vec![too_deep])?;
+    let span = tokens[0].span.to(tokens[tokens.len() - 1].span);
+    // The deepest expression allowed needs a few megabytes of stack in an unoptimised build.
+    let parsed = stacker::maybe_grow(4 << 20, 16 << 20, || Grammar::parse(rule, sources.text(span)).map_err(Box::new));
+    match parsed {
+        Ok(pairs) => with_stack(|| build(&Builder { origin: span }, pairs)),
+        Err(error) => Err(mistakes::explain(tokens, &error, imbalance, rule)),
+    }
+    .map_err(|error| vec![error])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parsed(text: &str) -> (Sources, File, Vec<Diagnostic>) {
+        let mut sources = Sources::default();
+        let id = sources.add("test.game", text);
+        let mut diagnostics = Vec::new();
+        let file = parse_file(&sources, id, &mut diagnostics);
+        (sources, file, diagnostics)
+    }
+
+    #[test]
+    fn comments_and_declarations_keep_their_spans() {
+        let (sources, file, _) = parsed("# one\ngame g \"#1\" # two\nlet k = 1 + # three\n 2 sum [] ");
+        let comments: Vec<_> = file.comments.iter().map(|&span| sources.text(span)).collect();
+        assert_eq!(comments, ["# one", "# two", "# three"]);
+        let texts: Vec<_> = file.declarations.iter().map(|it| sources.text(it.span)).collect();
+        assert_eq!(texts, ["game g \"#1\"", "let k = 1 + # three\n 2", "sum []"]);
+    }
+
+    #[test]
+    fn parsing_recovers_at_the_next_declaration() {
+        let (_, file, diagnostics) = parsed("game g\nlet a = (1\nlet b = 2\nmove m(A, B) true\npiles [b]");
+        let broken = |it: &Declaration| matches!(it.kind, DeclarationKind::Broken { .. });
+        let broken: Vec<bool> = file.declarations.iter().map(broken).collect();
+        assert_eq!(broken, [false, true, false, true, false]);
+        assert_eq!(diagnostics.len(), 2);
+    }
+
+    #[test]
+    fn the_grammar_reserves_the_words_that_the_scanner_does() {
+        for word in RESERVED {
+            assert!(Grammar::parse(Rule::name, word).is_err(), "{word}");
+            assert!(Grammar::parse(Rule::name, &format!("{word}x")).is_ok(), "{word}x");
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! The scan that runs before parsing: tokens, comments, and where each declaration starts.
+
+use pest::Parser;
+
+use super::{Grammar, Rule};
+use crate::source::{FileId, Span};
+
+/// The words that cannot be names. The first fourteen start declarations.
+pub const RESERVED: [&str; 33] = [
+    "game",
+    "use",
+    "param",
+    "let",
+    "piles",
+    "stones",
+    "heaps",
+    "sum",
+    "adjacent",
+    "position",
+    "start",
+    "measure",
+    "move",
+    "claim",
+    "forall",
+    "exists",
+    "in",
+    "where",
+    "for",
+    "fold",
+    "if",
+    "then",
+    "else",
+    "and",
+    "or",
+    "not",
+    "union",
+    "intersect",
+    "cross",
+    "xor",
+    "mod",
+    "true",
+    "false",
+];
+
+pub fn declaration_words() -> &'static [&'static str] {
+    &RESERVED[..14]
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Word,
+    Integer,
+    String,
+    Symbol,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token<'a> {
+    pub kind: Kind,
+    pub text: &'a str,
+    pub span: Span,
+    /// An operand has just ended, so a `|` here closes and a `-` here subtracts.
+    pub after_operand: bool,
+    pub first_on_line: bool,
+    /// First on its line, and not indented.
+    pub in_margin: bool,
+}
+
+impl Token<'_> {
+    pub fn is_reserved(&self) -> bool {
+        self.kind == Kind::Word && RESERVED.contains(&self.text)
+    }
+
+    pub fn is_name(&self) -> bool {
+        self.kind == Kind::Word && !self.is_reserved()
+    }
+
+    pub fn is_declaration_word(&self) -> bool {
+        self.kind == Kind::Word && declaration_words().contains(&self.text)
+    }
+
+    /// Whether this is a declaration word that can also start an expression.
+    pub fn may_be_operand(&self) -> bool {
+        matches!(self.text, "let" | "sum")
+    }
+
+    pub fn ends_operand(&self) -> bool {
+        match self.kind {
+            Kind::Word => !self.is_reserved() || matches!(self.text, "true" | "false"),
+            Kind::Integer | Kind::String => true,
+            Kind::Symbol => matches!(self.text, ")" | "]" | "}" | "∅") || self.text == "|" && self.after_operand,
+        }
+    }
+
+    /// How many brackets this opens, or minus how many it closes.
+    pub fn depth_change(&self) -> isize {
+        match self.text {
+            "(" | "[" | "{" => 1,
+            ")" | "]" | "}" => -1,
+            _ => 0,
+        }
+    }
+}
+
+/// The tokens of `text`, and the spans of its comments.
+pub fn scan(text: &str, file: FileId) -> (Vec<Token<'_>>, Vec<Span>) {
+    let all = Grammar::parse(Rule::tokens, text).expect("every character is some token");
+    let (mut tokens, mut comments) = (Vec::<Token>::new(), Vec::new());
+    for pair in all.flat_map(|tokens| tokens.into_inner()) {
+        let (start, end) = (pair.as_span().start(), pair.as_span().end());
+        let span = Span::new(file, start, end);
+        let kind = match pair.as_rule() {
+            Rule::word => Kind::Word,
+            Rule::integer => Kind::Integer,
+            Rule::string => Kind::String,
+            Rule::symbol => Kind::Symbol,
+            _ => {
+                comments.push(span);
+                continue;
+            }
+        };
+        let previous = tokens.last();
+        tokens.push(Token {
+            kind,
+            text: pair.as_str(),
+            span,
+            after_operand: previous.is_some_and(Token::ends_operand),
+            first_on_line: previous.is_none_or(|last| text[last.span.end()..start].contains('\n')),
+            in_margin: start == 0 || text[..start].ends_with('\n'),
+        });
+    }
+    (tokens, comments)
+}
+
+/// Cuts tokens into declarations. In a correct file layout decides nothing: a declaration starts
+/// at each declaration word that follows an operand. Layout only helps to recover from a fault.
+pub fn declarations<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token<'a>]> {
+    let mut depth = 0;
+    tokens.chunk_by(move |last, next| {
+        depth += last.depth_change();
+        let follows_fault = last.kind == Kind::Symbol && super::foreign::is_foreign(last);
+        let starts = next.is_declaration_word()
+            && match (next.after_operand || follows_fault, next.first_on_line) {
+                (true, first) => first || depth <= 0 && !follows_fault,
+                (false, first) => first && !next.may_be_operand(),
+            };
+        if starts {
+            depth = 0;
+        }
+        !starts
+    })
+}

@@ -1,0 +1,123 @@
+//! Wherever the literal engine answers, the compiled one gives the same answer and raises no error.
+
+use super::rules::{Board, random_game};
+use super::{Files, seeds};
+use crate::analysis::{self, Analysis, Row};
+use crate::budget::Budget;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::graph::{Engine, Game, Scope};
+use crate::plan::{Effort, Tuning};
+use crate::scheme::{Loaded, Position};
+
+/// All that an engine says of one scope.
+#[derive(Debug, PartialEq)]
+struct Account {
+    options: Vec<(Position, Vec<Position>)>,
+    rows: Vec<Row>,
+    analysis: Analysis,
+    /// Failed claims, errors in claims, and warnings.
+    diagnostics: Vec<Diagnostic>,
+}
+
+fn account(loaded: &Loaded, engine: Engine, scope: Scope) -> Result<Account> {
+    let budget = Budget::unlimited();
+    let game = Game::new(&loaded.scheme, engine, &budget)?;
+    let rows = analysis::table(&game, &loaded.start, scope, None, &budget)?;
+    let mut space = game.space.clone();
+    let options = rows
+        .iter()
+        .map(|(position, _)| Ok((position.clone(), space.options(position, &budget)?)))
+        .collect::<Result<_>>()?;
+    let (mut analysis, mut diagnostics) = (Analysis::unknown(&loaded.scheme, &loaded.start, scope, true), Vec::new());
+    analysis.complete(&game, &budget, &mut diagnostics)?;
+    // A clause with an error that an earlier clause hides may or may not be seen to fire.
+    diagnostics.retain(|found| found.code != "move_never_fires" || loaded.scheme.module.moves.len() == 1);
+    Ok(Account { options, rows, analysis, diagnostics })
+}
+
+/// The usual tuning, and one in which some methods are switched off.
+fn tunings(seed: u64) -> [Tuning; 2] {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let other = Tuning {
+        unroll: [0, 2, usize::MAX][rng.usize(..3)],
+        lowering_work: if rng.usize(..8) == 0 { 0 } else { u64::MAX },
+        effort: [Effort::None, Effort::Alternatives, Effort::Full][rng.usize(..3)],
+        tabulate: rng.bool(),
+        compile_claims: rng.bool(),
+    };
+    [Tuning::default(), other]
+}
+
+/// Compares the engines on one game. Returns whether the literal one answered, and found a move.
+fn compare(files: &Files, seed: u64) -> bool {
+    let loaded = match files.load() {
+        Ok(loaded) => loaded,
+        Err(errors) => {
+            let is_static = |error: &Diagnostic| {
+                error.is_error() && !error.message.contains(", with ") && !error.message.contains(", for the ")
+            };
+            assert!(!errors.iter().any(is_static), "seed {seed} is ill typed: {errors:?}\n{files}");
+            return false;
+        }
+    };
+    let scope = if seed.is_multiple_of(3) { Scope::All } else { Scope::Reachable };
+    let slow = account(&loaded, Engine::Literal, scope);
+    for (at, tuning) in tunings(seed).into_iter().enumerate() {
+        let fast = account(&loaded, Engine::Compiled(tuning), scope);
+        let Ok(slow) = &slow else { continue };
+        let context = || format!("seed {seed}, tuning {at}, {scope:?}\n{files}");
+        let fast = fast.unwrap_or_else(|error| panic!("{error:?}\n{}", context()));
+        fast.options
+            .iter()
+            .zip(&slow.options)
+            .filter(|(fast, slow)| fast.0 == slow.0)
+            .for_each(|(fast, slow)| assert_eq!(fast, slow, "{}", context()));
+        assert_eq!((&fast.analysis, &fast.diagnostics), (&slow.analysis, &slow.diagnostics), "{}", context());
+        assert_eq!(&fast, slow, "{}", context());
+    }
+    slow.is_ok_and(|slow| slow.options.iter().any(|(_, options)| !options.is_empty()))
+}
+
+fn engines_agree(board: Board, usual: u64) {
+    let seeds = seeds(usual);
+    let lively = seeds.clone().filter(|&seed| compare(&random_game(board, seed), seed)).count();
+    assert!(seeds.clone().count() < 50 || 2 * lively > seeds.count(), "only {lively} games had a move");
+}
+
+#[test]
+fn engines_agree_on_random_piles() {
+    engines_agree(Board::Piles, 600);
+}
+
+#[test]
+fn engines_agree_on_random_stones() {
+    engines_agree(Board::Stones, 600);
+}
+
+#[test]
+fn engines_agree_on_random_heaps() {
+    engines_agree(Board::Heaps, 300);
+}
+
+#[test]
+fn engines_agree_on_random_sums() {
+    engines_agree(Board::Sum, 100);
+}
+
+/// A pair on which the literal reading fails is never passed off as a move, or as none of a clause that covers it.
+#[test]
+fn the_compiled_engine_reports_errors_in_the_rule() {
+    let rules = [
+        ("piles [3, 3] move m(A, B): A[3] = B[3]", "index_out_of_range"),
+        ("piles [3, 3] move m(A, B): |A| / |B| = 2", "division_by_zero"),
+        ("piles [90] move m(A, B): 2 ^ |A| > |B|", "overflow"),
+        ("piles [9] move a(A, B): 6 / |B| = 3 move b(A, B): true", "division_by_zero"),
+        ("stones 1..30 move m(A, B): min(B) = 1 and |A - B| = 1", "empty_extremum"),
+        ("heaps [9] move m(h, [a, b]): a + b = h", "pattern_length"),
+    ];
+    for (rule, code) in rules {
+        let loaded = Files::single(format!("game g {rule}")).load().expect("it checks");
+        let error = account(&loaded, Engine::Compiled(Tuning::default()), Scope::Reachable).expect_err(rule);
+        assert_eq!(error.code, code, "{rule}");
+    }
+}

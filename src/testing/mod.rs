@@ -1,0 +1,50 @@
+//! Property tests: random rules, on which every fast path must agree with its slow twin.
+//!
+//! They are seeded. `CGL_RULES` sets how many rules each tries, and `CGL_SEED` the first seed.
+
+mod definitions;
+mod engines;
+mod expressions;
+mod rules;
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use crate::budget::Budget;
+use crate::diagnostic::Diagnostic;
+use crate::scheme::{Arguments, Loaded};
+use crate::source::{Loader, Sources};
+
+/// Files in memory. The game is `main.game`.
+struct Files(HashMap<PathBuf, String>);
+
+impl Loader for Files {
+    fn read(&self, path: &Path) -> Result<Vec<u8>, String> {
+        self.0.get(path).map(|text| text.clone().into_bytes()).ok_or_else(|| "there is no such file".to_owned())
+    }
+}
+
+impl Files {
+    fn single(text: String) -> Files {
+        Files([(PathBuf::from("main.game"), text)].into())
+    }
+
+    fn load(&self) -> Result<Loaded, Vec<Diagnostic>> {
+        let (arguments, mut diagnostics) =
+            (Arguments { path: Path::new("main.game"), params: &[], at: None }, Vec::new());
+        arguments.load(self, &Budget::unlimited(), &mut Sources::default(), &mut diagnostics).ok_or(diagnostics)
+    }
+}
+
+impl std::fmt::Display for Files {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.0.iter().try_for_each(|(path, text)| writeln!(formatter, "--- {}\n{text}", path.display()))
+    }
+}
+
+fn seeds(usual: u64) -> Range<u64> {
+    let setting = |name: &str| std::env::var(name).ok().map(|text| text.parse::<u64>().expect("a number"));
+    let first = setting("CGL_SEED").unwrap_or(0);
+    first..first + setting("CGL_RULES").unwrap_or(usual)
+}

@@ -1,0 +1,205 @@
+//! Random small games on every board. Most clauses start from a shape that real rules have, so that
+//! most games have moves, and are then narrowed or widened by random conditions.
+
+use super::Files;
+use super::expressions::{Sort, Writer};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Board {
+    Piles,
+    Stones,
+    Heaps,
+    Sum,
+}
+
+const PILE_MOVES: &[&str] = &[
+    "$B",
+    "|A - B| $c $I",
+    "|A - B| in $S",
+    "|A| - |B| in {1, 3, 4}",
+    "exists $x in 1..$l: A - B <= X[$x] and$+ $B",
+    "exists $x in 1..$l: forall $y in 1..$l where $y != $x: A[$y] = B[$y]",
+    "|{$x in 1..$l: A[$x] != B[$x]}| <= $n",
+    "|A[$i] - B[$i]| = |A[$i] - B[$i]|",
+    "|A[1]| - |B[1]| = 2 * (|A[$l]| - |B[$l]|)",
+    "exists $x in 1..|A|:$+ counts(A - B) = [$x * ($y mod 2 + $n) for $y in 1..$l]",
+    "exists $x in 1..|A[$i]|:$+ |B[$i]| = $I",
+    "exists $x in 1..9, $y in 0..|A|: |A - B| = $x * $y + 1",
+    "|A[$i]| > 0 and |A[1] - B[1]| mod max(|A[$i]|, 1) = $n mod 2",
+    "|A - B| > 0 and |A| mod |A - B| = 0",
+    "|B| > 0 and |A| mod |B| = 0",
+    "isqrt(|A - B|) ^ 2 = |A - B|",
+    "p(|A - B|)",
+    "forall $x in 2..|A - B| - 1: |A - B| mod $x != 0",
+    "max(counts(A - B)) <= $n",
+    "|B[$i]| = $I",
+    "2 * |B| >= |A|",
+    "||A[$i]| - |B[$i]|| <= 1",
+    "counts(B) = $L",
+    "|(A - B) union (B - A)| <= 2",
+];
+
+const STONE_MOVES: &[&str] = &[
+    "$B",
+    "|A - B| $c $n",
+    "|A| - |B| = $n",
+    "forall $x, $y in A - B: |$x - $y| <= $n",
+    "exists $x in A:$+ B = A - $S",
+    "exists $x in A:$+ B = A - {$x} - $S",
+    "exists $x in A:$+ A - B = {$y in A: $y >= $x and$+ $B}",
+    "exists $x in A: B = {$y in A: $x mod $y != 0}",
+    "exists $x, $y in A where$+ $B: B = A - {$x, $y}",
+    "exists $x in A, $y in X - A where$+ $B: B = (A - {$x}) union {$y}",
+    "exists $z in subsets(A): B = A - $z and$+ $B",
+    "exists $z in $F: $z <= A and B = A - $z",
+    "A - B in $F",
+    "B = $S",
+    "B = A - {max(A union {0})}",
+    "|(A - B) union (B - A)| <= $n",
+    "exists $x, $y in X: (A - B) union (B - A) = $x..$y",
+    "A != B and max(A - B union B - A) - min(A - B union B - A) <= $n",
+    "forall $x in X: ($x in B <=>$+ $B)",
+];
+
+const GRAPH_MOVES: &[&str] = &[
+    "|A - B| <= $n and connected(A - B)",
+    "exists $x in A: B = A - {$x} - neighbours({$x})",
+    "exists $z in components(A): A - B <= $z and$+ $B",
+    "exists $x in A: B = {$y for $z in components(A - {$x}), $y in $z where 1 in $z}",
+];
+
+const HEAP_MOVES: &[&str] = &[
+    "$B",
+    "|H| <= $n",
+    "|H| <= 2 and h - sum(H) in $S",
+    "|H| = 2 and sum(H) = h and H[1] $c H[2]",
+    "exists $x in 1..h - 1: H = [$x, h - $x]",
+    "H in {[h - 1], [h - $n], []}",
+    "H = $L",
+    "sum(H) = h and forall $x, $y in H: $x = $y",
+    "let $x = h - sum(H): 1 <= $x <= 3 and |H| <= 2 and bit([7, $n, 6][$x], |H|)",
+    "|H| = 1 and h mod (h - H[1]) = 0",
+];
+
+pub fn random_game(board: Board, seed: u64) -> Files {
+    let mut writer = Writer::new(seed);
+    if board != Board::Sum {
+        return Files::single(writer.game("g", board, false));
+    }
+    let mut files = Files::single(
+        "game s use \"a.game\" use \"b.game\" sum [a(), b()]
+         claim adds(A): grundy(A) = nimsum(grundy(S) for S in summands(A))
+         claim parts(A): singular(A) <=> forall S in summands(A): singular(S)"
+            .to_owned(),
+    );
+    for name in ["a", "b"] {
+        let board = writer.pick(&[Board::Piles, Board::Stones, Board::Heaps]);
+        files.0.insert(format!("{name}.game").into(), Writer::new(writer.rng.u64(..)).game(name, board, true));
+    }
+    files
+}
+
+impl Writer {
+    fn game(&mut self, name: &str, board: Board, tiny: bool) -> String {
+        let mut text = format!("game {name}\nlet same(v) = v\n");
+        text += &self.with(&[("m", Sort::Int), ("n", Sort::Int)], "let f(m, n) = $I\n", 2);
+        text += &self.with(&[("n", Sort::Int)], "let p(n) = $B\n", 2);
+        self.helpers = true;
+        let (sort, mut shapes) = match board {
+            Board::Piles => (Sort::Stones, PILE_MOVES.to_vec()),
+            Board::Stones => (Sort::Set, STONE_MOVES.to_vec()),
+            _ => (Sort::List, HEAP_MOVES.to_vec()),
+        };
+        text += &self.board(board, tiny);
+        shapes.extend(if self.adjacent { GRAPH_MOVES.repeat(3) } else { Vec::new() });
+        let (one, pair) = match board {
+            Board::Heaps => (
+                vec![("A", sort), ("|A|", Sort::Int)],
+                vec![("h", Sort::Int), ("H", sort), ("sum(H)", Sort::Int), ("|H|", Sort::Int)],
+            ),
+            _ => (
+                vec![("X", sort), ("A", sort), ("|A|", Sort::Int)],
+                vec![
+                    ("A", sort),
+                    ("B", sort),
+                    ("(A - B)", sort),
+                    ("|A|", Sort::Int),
+                    ("|B|", Sort::Int),
+                    ("|A - B|", Sort::Int),
+                ],
+            ),
+        };
+        if board != Board::Heaps && self.chance(20) {
+            text += &self.with(&one, "position(A): A = X or |A| mod 2 = 0 or $B\n", 2);
+        }
+        if board != Board::Heaps && self.chance(25) {
+            let measures: &[_] = match board {
+                Board::Piles => &["|A[1]|", "(|A|, |A[1]|)", "sum($x * |A[$x]| for $x in 1..$l)", "$I"],
+                _ => &["sum(A)", "sum(2 ^ $x for $x in A)", "(|A|, max(A union {0}))", "$I"],
+            };
+            let measure = self.pick(measures);
+            text += &self.with(&one, &format!("measure(A): {measure}\n"), 2);
+        }
+        for clause in 0..self.pick(&[1, 1, 2, 2, 3]) {
+            let (shape, other) = (self.pick(&shapes), self.pick(&shapes));
+            let (shape, other) = (self.with(&pair, shape, 1), self.with(&pair, other, 1));
+            let form = self.pick(&[
+                "(@)",
+                "(@)",
+                "(@)",
+                "(@) and $B",
+                "$B and (@)",
+                "(@) or $B",
+                "(@) or (%)",
+                "(@) and (%)",
+                "if $B then (@) else (%)",
+            ]);
+            let depth = self.pick(&[1, 2, 2, 3]);
+            let body = self.with(&pair, form, depth).replace('@', &shape).replace('%', &other);
+            text += &format!("move m{clause}({}, {}): {body}\n", pair[0].0, pair[1].0);
+        }
+        let answers = [
+            ("grundy(A)", Sort::Int),
+            ("misere_grundy(A)", Sort::Int),
+            ("singular(A)", Sort::Bool),
+            ("core(A)", Sort::Bool),
+            ("terminal(A)", Sort::Bool),
+        ];
+        text += &self.with(&[&one[..], &answers].concat(), "claim guess(A): $B\nclaim implied(A): $B => $B\n", 2);
+        text + if self.chance(10) {
+            "claim verdicts(A): flat(A) <=> projective(A) or flat_all(A) and |options(A)| > 1\n"
+        } else {
+            ""
+        }
+    }
+
+    fn board(&mut self, board: Board, tiny: bool) -> String {
+        match board {
+            Board::Piles => {
+                self.piles = self.pick(if tiny { &[1, 2] } else { &[1, 1, 2, 2, 2, 3, 3, 4] });
+                let most = if tiny { 3 } else { [45, 8, 4, 2][self.piles - 1] };
+                let equal = self.chance(30).then(|| self.rng.i32(1..=most));
+                let sizes: Vec<i32> = (0..self.piles)
+                    .map(|_| equal.unwrap_or(self.rng.i32(0..=most).max(self.rng.i32(0..=most))))
+                    .collect();
+                format!("piles {sizes:?}\n")
+            }
+            Board::Stones => {
+                let mut text = format!("stones 1..{}\n", if tiny { 3 } else { self.pick(&[0, 2, 4, 5, 5, 5, 6]) });
+                if self.chance(35) {
+                    let relation = self.pick(&["|m - n| = 1", "n = 2 * m or n = m + 3", "$B"]);
+                    text +=
+                        &self.with(&[("m", Sort::Int), ("n", Sort::Int)], &format!("adjacent(m, n): {relation}\n"), 1);
+                    self.adjacent = true;
+                }
+                text
+            }
+            _ => format!("heaps [{}, {}]\n", self.rng.i32(1..if tiny { 5 } else { 10 }), self.rng.i32(0..3)),
+        }
+    }
+
+    fn with(&mut self, names: &[(&str, Sort)], template: &str, depth: usize) -> String {
+        self.scope = names.iter().map(|&(name, sort)| (name.to_owned(), sort)).collect();
+        self.fill(template, depth)
+    }
+}
