@@ -216,7 +216,11 @@ impl<'a> Typer<'a> {
                 Some(joined) if joined == current => return current,
                 Some(joined) => current = joined,
                 None => {
-                    return self.disagree((first, &current), (next, &found), "the first and the next value of a `fold`");
+                    return self.disagree(
+                        (first, &current),
+                        (next, &found),
+                        "the first and the next value of a `fold`",
+                    );
                 }
             }
         }

@@ -188,11 +188,8 @@ impl Typer<'_> {
             };
             self.diagnostics.push(
                 Diagnostic::warning("different_piles", "this compares the stones of two piles, not their sizes")
-                    .at(
-                        left.span.to(right.span),
-                        "two piles share no stone, so they are equal only when both are empty",
-                    )
-                    .help(format!("to compare sizes, write `|{a}| {sign} |{b}|`")),
+                    .at(left.span.to(right.span), "equal only when both piles are empty")
+                    .help(format!("two piles share no stone; to compare their sizes, write `|{a}| {sign} |{b}|`")),
             );
         }
     }

@@ -28,6 +28,7 @@ pub fn write_diagnostics(
         .with_width(WIDTH)
         .with_context_lines(0)
         .with_break_words(false)
+        .with_word_separator(textwrap::WordSeparator::AsciiSpace)
         .with_word_splitter(textwrap::WordSplitter::NoHyphenation);
     // When not all can be shown, the gravest are.
     let mut shown: Vec<usize> = (0..diagnostics.len()).collect();
@@ -37,12 +38,22 @@ pub fn write_diagnostics(
     for at in shown {
         let mut text = String::new();
         handler.render_report(&mut text, &Report::new(&diagnostics[at], sources)).map_err(io::Error::other)?;
-        writeln!(out, "{}\n", text.trim_end())?;
+        writeln!(out, "{}\n", text.trim_end().replace('\u{A0}', " "))?;
     }
     if diagnostics.len() > MAX_SHOWN {
         writeln!(out, "… and {} more; mend these first", diagnostics.len() - MAX_SHOWN)?;
     }
     Ok(())
+}
+
+/// A message in which no line break can fall inside short code between backticks.
+fn prose(text: &str) -> String {
+    let text = printable(text);
+    let is_code = |at: usize, piece: &str| at % 2 == 1 && piece.chars().count() < 60;
+    let pieces = text.split('`').enumerate();
+    let pieces =
+        pieces.map(|(at, piece)| if is_code(at, piece) { piece.replace(' ', "\u{A0}") } else { piece.to_owned() });
+    pieces.collect::<Vec<_>>().join("`")
 }
 
 /// A diagnostic's labels in one file. Those in other files are its related reports.
@@ -149,7 +160,7 @@ impl SourceCode for Excerpt {
 
 impl fmt::Display for Report<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.diagnostic.map_or("see also".to_owned(), |diagnostic| printable(&diagnostic.message)))
+        formatter.write_str(&self.diagnostic.map_or("see also".to_owned(), |diagnostic| prose(&diagnostic.message)))
     }
 }
 
@@ -174,7 +185,7 @@ impl miette::Diagnostic for Report<'_> {
     }
 
     fn help(&self) -> Option<Box<dyn fmt::Display + '_>> {
-        Some(Box::new(printable(&self.diagnostic?.help)))
+        Some(Box::new(prose(&self.diagnostic?.help)))
     }
 
     fn source_code(&self) -> Option<&dyn SourceCode> {

@@ -17,7 +17,8 @@ pub fn explain(tokens: &[Token], error: &Error<Rule>, imbalance: Option<Imbalanc
         ErrorVariant::CustomError { .. } => &[],
     };
     let failure = Failure { tokens, at, expected, entry };
-    if let Some(imbalance) = imbalance.as_ref().filter(|imbalance| imbalance.at <= at) {
+    if let Some(imbalance) = imbalance.as_ref().filter(|imbalance| imbalance.at <= at && !failure.size_follows_header())
+    {
         return imbalance.error.clone();
     }
     failure
@@ -56,6 +57,14 @@ impl Failure<'_> {
 
     fn expects_name(&self) -> bool {
         [Rule::name, Rule::group, Rule::binders].into_iter().any(|rule| self.expects(rule))
+    }
+
+    /// Whether the bar that does not fit opens a size where a `:` was due, as in `move m(A, B) |A| = 1`.
+    fn size_follows_header(&self) -> bool {
+        let rest = &self.tokens[self.at..];
+        let doubled = rest.get(1).is_some_and(|next| next.text == "|") && self.expects(Rule::times);
+        let paired = rest.iter().filter(|token| token.text == "|").count().is_multiple_of(2);
+        self.found().is_some_and(|found| found.text == "|") && self.missing_colon().is_some() && paired && !doubled
     }
 
     /// A name where a keyword belongs: either here, or just before, where it passed as an operand.

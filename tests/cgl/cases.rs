@@ -1,0 +1,59 @@
+//! The conformance cases in `tests/cases.jsonl`: a command line, its status, and part of its JSON.
+//!
+//! Small answers there come from brute force on the definitions. Larger ones are published: Kayles,
+//! Dawson's chess, Grundy's game and three-row Chomp are OEIS A002186, A002187, A002188 and A069001;
+//! Cram's values are from MCGS and from Piotr Beling's impartial-games, and its counts of positions
+//! from Martin Schneider's juvavum; misère Grundy's game is from Conway's On Numbers and Games.
+
+use serde_json::Value;
+
+/// Whether `got` has all that `want` lists. For a list, `{"#": n, "where": part}` counts the items
+/// that match, and `{"@": {index: part}}` picks some.
+fn matches(want: &Value, got: &Value) -> bool {
+    match (want, got) {
+        (Value::Object(want), Value::Array(items)) if want.contains_key("#") => {
+            want["#"] == items.iter().filter(|item| want.get("where").is_none_or(|part| matches(part, item))).count()
+        }
+        (Value::Object(want), Value::Array(items)) => {
+            want["@"].as_object().expect("indices").iter().all(|(index, part)| {
+                items.get(index.parse::<usize>().expect("an index")).is_some_and(|item| matches(part, item))
+            })
+        }
+        (Value::Object(want), Value::Object(got)) => {
+            want.iter().all(|(key, part)| got.get(key).is_some_and(|got| matches(part, got)))
+        }
+        (Value::Array(want), Value::Array(got)) => {
+            want.len() == got.len() && want.iter().zip(got).all(|(want, got)| matches(want, got))
+        }
+        _ => want == got,
+    }
+}
+
+fn run_group(group: &str) {
+    let cases = include_str!("../cases.jsonl").lines().map(|line| serde_json::from_str::<Value>(line).expect("a case"));
+    let cases: Vec<Value> = cases.filter(|case| case["group"] == group).collect();
+    assert!(!cases.is_empty());
+    for case in cases {
+        let arguments: Vec<&str> =
+            case["args"].as_array().expect("arguments").iter().filter_map(Value::as_str).collect();
+        let (status, got) = crate::json(&arguments, case["stdin"].as_str().unwrap_or_default());
+        let allowed =
+            case["exit"].as_array().cloned().unwrap_or_else(|| vec![case["exit"].as_i64().unwrap_or(0).into()]);
+        assert!(allowed.contains(&status.into()) && matches(&case["expect"], &got), "{case}\ngave {status}: {got}");
+    }
+}
+
+#[test]
+fn language() {
+    run_group("language");
+}
+
+#[test]
+fn errors() {
+    run_group("errors");
+}
+
+#[test]
+fn scale() {
+    run_group("scale");
+}

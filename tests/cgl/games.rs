@@ -1,0 +1,84 @@
+//! Every file in `games/` against a result from elsewhere, under both engines.
+
+use std::collections::BTreeSet;
+
+/// A file, its `-p` arguments, and something true of it. The comment above each gives the source.
+const KNOWN: &[(&str, &[&str], &str)] = &[
+    // By brute force from the definitions, as in src/testing/definitions.rs.
+    ("cardinality", &[], "flat_all(X) and not projective_all(X)"),
+    ("non_flat", &[], "not flat_all(X)"),
+    // Marui, Proposition 4.1, and the xor of summands.
+    ("chocolate", &[], "forall r in 1..m, c in 1..n: grundy([r, c]) = ((r - 1) xor (c - 1)) + 1"),
+    ("chocolate_box", &[], "grundy(X) = nimsum(((r - 1) xor (c - 1)) + 1 for (r, c) in bars)"),
+    ("set_nim", &[], "forall r in 1..m, c in 1..n: grundy([r, c]) = ((r - 1) xor (c - 1)) + 1"),
+    // Two-row Chomp is lost exactly when the first row is longer by one.
+    (
+        "chomp",
+        &["rows=2", "columns=5"],
+        "forall a, b in 0..5 where b <= a and a > 0: grundy({(r, c) in X: c <= [a, b][r]}) = 0 <=> a = b + 1",
+    ),
+    // The mirror strategy: the second player wins on even by even, and the first on even by odd.
+    ("cram", &["rows=2", "columns=5"], "forall k in 0..5: grundy(1..2 cross 1..k) = 0 <=> k mod 2 = 0"),
+    // OEIS A002187. Node Kayles on a path is the same game.
+    ("dawson", &[], "[grundy(1..k) for k in 0..9] = [0, 1, 1, 2, 0, 3, 1, 1, 0, 3]"),
+    (
+        "node_kayles",
+        &["n=9", "edges={(i, i + 1) for i in 1..8}"],
+        "[grundy(1..k) for k in 0..9] = [0, 1, 1, 2, 0, 3, 1, 1, 0, 3]",
+    ),
+    // Cole and Davie: for p < q the first player wins exactly when q / p exceeds the golden ratio.
+    ("euclid", &[], "forall p in 1..13, q in p + 1..20: grundy([p, q]) != 0 <=> q * q > p * q + p * p"),
+    // Whinihan: the second player wins exactly at the Fibonacci numbers.
+    ("fibonacci_nim", &[], "{k in 2..13: grundy([k, k - 1]) = 0} = {2, 3, 5, 8, 13}"),
+    // Yamasaki, Theorems 3 and 4.
+    ("flat_mixture", &[], "projective(X) and (singular(X) <=> forall S in summands(X): singular(S))"),
+    ("kayles_pair", &[], "singular(X) and not singular(summands(X)[1]) and not flat(X)"),
+    ("restricted_nim", &[], "projective_all(X) and forall k in 0..n: grundy([k]) = k mod a"),
+    // OEIS A002188.
+    ("grundys", &[], "[grundy([k]) for k in 0..14] = [0, 0, 0, 1, 0, 2, 1, 0, 2, 1, 0, 2, 1, 3, 2]"),
+    // The colon principle: a trunk under branches of 1 and 2 is worth 1 + (1 xor 2).
+    ("hackenbush", &["edges={(0, 1), (1, 2), (1, 3), (3, 4)}"], "grundy(X) = 4"),
+    // OEIS A002186.
+    ("kayles", &["n=10"], "[grundy(1..k) for k in 0..10] = [0, 1, 2, 3, 1, 4, 3, 2, 1, 4, 2]"),
+    ("octal", &[], "[grundy([k]) for k in 0..10] = [0, 1, 2, 3, 1, 4, 3, 2, 1, 4, 2]"),
+    // Lasker's theorem: 4k + 3 and 4k + 4 change places.
+    ("lasker", &[], "[grundy([k]) for k in 0..9] = [0, 1, 2, 4, 3, 5, 6, 8, 7, 9]"),
+    // Welter's formula, which for two piles is their nim-sum less one.
+    ("maya", &["sizes=7,9"], "forall p in 0..7, q in 0..9 where p != q: grundy([p, q]) = (p xor q) - 1"),
+    // Moore: with three piles and k = 2, the mover loses exactly when they are equal.
+    ("moore", &["sizes=4,4,4"], "forall p, q, r in 0..4: grundy([p, q, r]) = 0 <=> p = q = r"),
+    // Bouton.
+    ("nim", &[], "forall p, q, r in 0..3: grundy([p, q, r]) = p xor q xor r"),
+    // De Bruijn: the gaps between alternate coins are Nim piles.
+    ("silver_dollar", &[], "grundy([3, 5, 9]) = 3 xor 3 and grundy([2, 3, 9]) = 2 xor 5"),
+    // Gale's conjecture, which holds up to six elements.
+    ("subset_takeaway", &[], "grundy(X) = 0"),
+    // Taking 1, 3 or 4: the mover loses at 0 and 2 modulo 7, by induction.
+    ("subtraction", &["allowed=1,3,4"], "forall k in 0..n: grundy([k]) = 0 <=> k mod 7 in {0, 2}"),
+    // Lenstra: a head at place k is a Nim pile of k.
+    ("turning_turtles", &["n=5", "heads=2,3,5"], "forall S in subsets(X): grundy(S) = nimsum(S)"),
+    // Wythoff's pairs.
+    (
+        "wythoff",
+        &[],
+        "{(p, q) for p in 0..12, q in p..20 where grundy([p, q]) = 0} = {(0, 0), (1, 2), (3, 5), (4, 7), (6, 10), (8, 13), (9, 15), (11, 18), (12, 20)}",
+    ),
+];
+
+pub fn files() -> BTreeSet<String> {
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/games")).expect("the folder is there");
+    folder.map(|entry| entry.expect("an entry").file_name().to_string_lossy().into_owned()).collect()
+}
+
+#[test]
+fn every_game_has_its_known_result() {
+    assert_eq!(KNOWN.iter().map(|known| format!("{}.game", known.0)).collect::<BTreeSet<_>>(), files());
+    for (game, params, fact) in KNOWN {
+        for engine in ["auto", "literal"] {
+            let file = format!("{game}.game");
+            let mut arguments = vec!["eval", &file, fact, "--engine", engine];
+            arguments.extend(params.iter().flat_map(|param| ["-p", param]));
+            assert_eq!(crate::answer(&arguments, "")["value"], true, "{game} under {engine}");
+        }
+    }
+}
