@@ -117,3 +117,19 @@ impl Budget {
 pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(1 << 20, 8 << 20, work)
 }
+
+/// Runs two jobs, side by side if there is a second thread to be had.
+pub fn join<A, B: Send>(threads: usize, first: impl FnOnce() -> A, second: impl FnOnce() -> B + Send) -> (A, B) {
+    let second = std::sync::Mutex::new(Some(second));
+    let run_second = || second.lock().expect("no thread panics").take().map(|job| job());
+    std::thread::scope(|scope| {
+        let helper = (threads > 1).then(|| std::thread::Builder::new().spawn_scoped(scope, run_second).ok()).flatten();
+        let first = first();
+        (
+            first,
+            helper
+                .map_or_else(run_second, |helper| helper.join().expect("no thread panics"))
+                .expect("the job runs once"),
+        )
+    })
+}

@@ -119,9 +119,7 @@ impl Checker<'_> {
             self.with_evaluator(|evaluator| evaluator.call(&body, &[])).map(|held| !held.bool())?
         } else {
             let mut condition = Condition::new(self.game, self.survey, &body, self.budget);
-            let mut fails =
-                |position: &Position, values| Ok(self.budget.check().is_ok() && !condition.holds(position, values)?);
-            fails(&self.survey.start, self.survey.values(&self.survey.start))? && self.survey.scan(&mut fails)?
+            condition.scan(0..self.survey.solved.slots(), &mut |_, _, holds| Ok(!holds?))?
         };
         Ok(never.then(|| {
             Diagnostic::warning(

@@ -1,11 +1,13 @@
-//! Tries a claim's body on positions: compiled where that can tell, and literally elsewhere.
+//! Tries a claim's body on positions: compiled and in batches where that can tell, and literally elsewhere.
+
+use std::ops::Range;
 
 use super::oracle::{Answers, answer};
 use crate::budget::Budget;
 use crate::check::tree::Body;
 use crate::diagnostic::Result;
 use crate::graph::{Game, Survey, Values};
-use crate::plan::{GIVEN, Test};
+use crate::plan::{GIVEN, LANES, Tester, compile_claim};
 use crate::scheme::{Evaluator, Meter, Position};
 
 /// One thread's means of testing one body.
@@ -14,16 +16,19 @@ pub struct Condition<'a> {
     survey: &'a Survey,
     body: &'a Body,
     budget: &'a Budget,
-    compiled: Option<Test>,
+    compiled: Option<Tester>,
     answers: Option<Answers<'a>>,
 }
+
+/// Called for each position with whether the condition holds of it. It returns whether to go on.
+type Visit<'v> = &'v mut dyn FnMut(&Position, Values, Result<bool>) -> Result<bool>;
 
 impl<'a> Condition<'a> {
     pub fn new(game: &'a Game, survey: &'a Survey, body: &'a Body, budget: &'a Budget) -> Self {
         let compiled = game
             .engine
             .tuning()
-            .and_then(|tuning| Test::new(&game.scheme, body, survey.census.largest_value, tuning, budget));
+            .and_then(|tuning| compile_claim(&game.scheme, body, survey.census.largest_value, tuning, budget));
         Self { game, survey, body, budget, compiled, answers: None }
     }
 
@@ -32,16 +37,62 @@ impl<'a> Condition<'a> {
         Self { compiled: self.compiled.clone(), answers: None, ..*self }
     }
 
-    #[inline]
-    pub fn holds(&mut self, position: &Position, values: Values) -> Result<bool> {
-        let scheme = &self.game.scheme;
-        let quick = self
-            .compiled
-            .as_mut()
-            .and_then(|test| test.run(position, GIVEN.map(|query| answer(values, query)), scheme, self.budget));
-        if let Some(holds) = quick {
-            return Ok(holds);
+    /// Tries the positions in some slots of the survey. Returns whether it reached the end.
+    pub fn scan(&mut self, slots: Range<u64>, visit: Visit) -> Result<bool> {
+        let survey = self.survey;
+        let (mut batch, mut waiting) = (Vec::<(Position, Values)>::new(), 0);
+        let ended = survey.solved.scan(slots, &mut |position, values| {
+            match batch.get_mut(waiting) {
+                Some((Position::Sizes(sizes), old)) => {
+                    position.sizes().clone_into(sizes);
+                    *old = values;
+                }
+                Some(row) => *row = (position.clone(), values),
+                None => batch.push((position.clone(), values)),
+            }
+            waiting = (waiting + 1) % LANES;
+            if waiting == 0 { self.try_batch(&batch, visit) } else { Ok(true) }
+        })?;
+        Ok(ended && self.try_batch(&batch[..waiting], visit)?)
+    }
+
+    fn try_batch(&mut self, batch: &[(Position, Values)], visit: Visit) -> Result<bool> {
+        self.budget.check()?;
+        let (holds, doubtful) = self.quickly(batch).unwrap_or((0, !0));
+        for (lane, (position, values)) in batch.iter().enumerate() {
+            let result = if doubtful >> lane & 1 == 1 { self.literally(position) } else { Ok(holds >> lane & 1 == 1) };
+            if !visit(position, *values, result)? {
+                return Ok(false);
+            }
         }
+        Ok(true)
+    }
+
+    /// The bits of the lanes in which the compiled claim holds, and of those in which it cannot tell.
+    fn quickly(&mut self, batch: &[(Position, Values)]) -> Option<(u128, u128)> {
+        let (tester, scheme) = (self.compiled.as_mut()?, &self.game.scheme);
+        let (piles, stones) = (scheme.piles().len(), scheme.stones().len());
+        for pile in 0..piles {
+            tester.input(pile).iter_mut().zip(batch).for_each(|(lane, row)| *lane = row.0.sizes()[pile]);
+        }
+        (0..stones).for_each(|stone| tester.input(stone).fill(0));
+        for (lane, row) in batch.iter().enumerate().filter(|_| stones > 0) {
+            row.0.stones().iter().for_each(|&stone| tester.input(stone as usize)[lane] = 1);
+        }
+        for (at, query) in GIVEN.into_iter().enumerate() {
+            tester
+                .input(piles + stones + at)
+                .iter_mut()
+                .zip(batch)
+                .for_each(|(lane, row)| *lane = answer(row.1, query));
+        }
+        let mut results = [0; 2];
+        let unanswered = tester.run(batch.len(), &mut results, scheme, self.budget);
+        Some((results[0], results[1] | unanswered))
+    }
+
+    fn literally(&mut self, position: &Position) -> Result<bool> {
+        let scheme = &self.game.scheme;
         let answers = self.answers.get_or_insert_with(|| Answers::from_survey(self.game, self.survey, self.budget));
         let result = Evaluator::with_oracle(scheme, Meter::unlimited(self.budget), answers)
             .call(self.body, &[scheme.value_of(position)]);

@@ -27,17 +27,16 @@ pub fn try_everywhere<T: Default + Send>(
             if from >= slots {
                 return Ok((gathered, fault));
             }
-            let scanned = survey.solved.scan(from..slots.min(from + CHUNK), &mut |position, values| {
-                if fault.as_ref().is_none_or(|(smallest, _)| position.is_smaller_than(smallest)) {
-                    match condition.holds(position, values) {
-                        Ok(holds) => gather(&mut gathered, position, values, holds)?,
-                        Err(error) if error.is_error() => fault = Some((position.clone(), error)),
-                        Err(limit) => return Err(limit),
-                    }
+            let scanned = condition.scan(from..slots.min(from + CHUNK), &mut |position, values, holds| {
+                match holds {
+                    Ok(holds) => gather(&mut gathered, position, values, holds)?,
+                    Err(limit) if !limit.is_error() => return Err(limit),
+                    Err(_) if fault.as_ref().is_some_and(|(smallest, _)| smallest.is_smaller_than(position)) => {}
+                    Err(error) => fault = Some((position.clone(), error)),
                 }
                 Ok(true)
             });
-            scanned.and_then(|_| budget.check()).inspect_err(|_| next.store(slots, Ordering::Relaxed))?;
+            scanned.inspect_err(|_| next.store(slots, Ordering::Relaxed))?;
         }
     };
     let results: Vec<Result<_>> = std::thread::scope(|scope| {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::store::{Record, Store, width};
 use super::values::Judge;
-use super::{Census, Scope, Solved, Space, Values, Visit};
+use super::{Census, Scope, Solution, Solved, Space, Values, Visit};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::scheme::Position;
@@ -28,6 +28,8 @@ struct Line {
     frames: Vec<Frame>,
     /// Positions and moves since the last look at the budget.
     unpolled: (u64, usize),
+    /// The walk is abandoned after this many more moves.
+    patience: u64,
 }
 
 /// A position on the line. Each field is an index of a key.
@@ -43,33 +45,35 @@ impl Explorer {
         Explorer { store: Store::new(space.words()), space, judge: Judge::default() }
     }
 
-    /// Solves a scope. The explorer then holds that scope and nothing else.
+    /// Solves a scope, unless that takes more than about `patience` moves.
     pub(super) fn survey(
         mut self,
         start: &Position,
         scope: Scope,
-        census: &mut Census,
+        patience: u64,
         budget: &Budget,
-    ) -> Result<Explorer> {
-        let start = self.space.key(start);
+    ) -> Result<Option<Solution>> {
+        let (start, mut census) = (self.space.key(start), Census::default());
         let roots = if scope == Scope::All { self.space.all_from(&start, budget)? } else { start };
-        self.solve_all(&roots, census, budget)?;
-        Ok(self)
+        let finished = self.solve_all(&roots, &mut census, patience, budget)?;
+        Ok(finished.then(|| (census, Box::new(self) as _)))
     }
 
     pub fn values(&mut self, position: &Position, budget: &Budget) -> Result<Values> {
         let key = self.space.key(position);
-        self.solve_all(&key, &mut Census::default(), budget)?;
+        self.solve_all(&key, &mut Census::default(), u64::MAX, budget)?;
         Ok(self.store.get::<0>(&key).values())
     }
 
-    fn solve_all(&mut self, roots: &[u64], census: &mut Census, budget: &Budget) -> Result<()> {
-        let (words, mut line) = (self.space.words(), Line::default());
+    /// Returns whether it finished.
+    fn solve_all(&mut self, roots: &[u64], census: &mut Census, patience: u64, budget: &Budget) -> Result<bool> {
+        let (words, mut line) = (self.space.words(), Line { patience, ..Line::default() });
         roots.chunks(words).try_for_each(|root| match words {
             1 => self.solve::<1>(root, &mut line, census, budget),
             2 => self.solve::<2>(root, &mut line, census, budget),
             _ => self.solve::<0>(root, &mut line, census, budget),
-        })
+        })?;
+        Ok(line.patience > 0)
     }
 
     fn solve<const WORDS: usize>(
@@ -80,7 +84,7 @@ impl Explorer {
         budget: &Budget,
     ) -> Result<()> {
         let words = width::<WORDS>(root.len());
-        if self.store.get::<WORDS>(root) != Record::NONE {
+        if line.patience == 0 || self.store.get::<WORDS>(root) != Record::NONE {
             return Ok(());
         }
         line.keys.clear();
@@ -88,7 +92,7 @@ impl Explorer {
         line.records.resize(1, Record::NONE);
         let mut key = root.to_vec();
         self.enter::<WORDS>(0, &key, line, budget)?;
-        while let Some(frame) = line.frames.last_mut() {
+        while let Some(frame) = line.frames.last_mut().filter(|_| line.patience > 0) {
             if let Some(skipped) = line.records[frame.next_option..].iter().position(|&record| record == Record::NONE) {
                 let option = frame.next_option + skipped;
                 frame.next_option = option + 1;
@@ -125,6 +129,7 @@ impl Explorer {
         line.records.extend(options().map(|option| self.store.get::<WORDS>(option)));
         budget.grow(&mut line.frames, 1)?;
         line.frames.push(Frame { own, first_option, next_option: first_option });
+        line.patience = line.patience.saturating_sub(4 + options().len() as u64);
         line.unpolled = (line.unpolled.0 + 1, line.unpolled.1 + 16 + options().len());
         if line.unpolled.1 > POLL {
             budget.advance(std::mem::take(&mut line.unpolled).0)?;

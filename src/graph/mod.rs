@@ -7,6 +7,7 @@ mod explorer;
 mod heaps;
 mod space;
 mod store;
+mod sweep;
 mod values;
 
 use std::ops::Range;
@@ -57,6 +58,10 @@ pub trait Solved: Sync + Send {
     fn scan(&self, slots: Range<u64>, visit: Visit) -> Result<bool>;
 }
 
+type Solution = (Census, Box<dyn Solved>);
+
+const CELLS_PER_WALKED_MOVE: u64 = 32;
+
 /// One scope of one game, solved.
 pub struct Survey {
     pub start: Position,
@@ -66,12 +71,6 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub fn new(space: &Space, start: &Position, scope: Scope, budget: &Budget) -> Result<Survey> {
-        let mut census = Census::default();
-        let solved = Box::new(Explorer::new(space.clone()).survey(start, scope, &mut census, budget)?);
-        Ok(Survey { start: start.clone(), scope, census, solved })
-    }
-
     /// The values of a position that is known to be in scope, as the start and its options are.
     pub fn values(&self, position: &Position) -> Values {
         self.solved.get(position).expect("a scope is closed under moves")
@@ -97,11 +96,34 @@ impl Game {
     }
 
     pub fn survey(&self, start: &Position, scope: Scope, budget: &Budget) -> Result<Survey> {
-        Survey::new(&self.space, start, scope, budget).map_err(|error| match self.space.obstacle() {
+        let (census, solved) = self.solve(start, scope, budget).map_err(|error| match self.space.obstacle() {
             Some(span) if matches!(error.code, "timeout" | "interrupted") => {
                 error.at(span, "this is tested on candidates, one by one")
             }
             _ => error,
-        })
+        })?;
+        Ok(Survey { start: start.clone(), scope, census, solved })
+    }
+
+    /// Sweeps a dense table if the rule allows that, and otherwise walks the positions.
+    fn solve(&self, start: &Position, scope: Scope, budget: &Budget) -> Result<Solution> {
+        let walk = |patience| Explorer::new(self.space.clone()).survey(start, scope, patience, budget);
+        if let (Space::Board(mover), Position::Sizes(sizes), Engine::Compiled(tuning)) =
+            (&self.space, start, self.engine)
+        {
+            let task = sweep::Task { mover, start: sizes, scope, tuning, budget };
+            if let Some(cells) = task.cells() {
+                // The scope may be a tiny part of the box. A short walk finds out, at a small part of a sweep's cost.
+                let short = if scope == Scope::Reachable && !tuning.eager {
+                    walk(cells / CELLS_PER_WALKED_MOVE)?
+                } else {
+                    None
+                };
+                if let Some(solution) = short.map_or_else(|| task.solve(), |solution| Ok(Some(solution)))? {
+                    return Ok(solution);
+                }
+            }
+        }
+        Ok(walk(u64::MAX)?.expect("a walk without a limit ends"))
     }
 }

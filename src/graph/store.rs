@@ -1,8 +1,9 @@
 //! A hash table from keys to values, with both in one slot so that a look-up is one cache miss.
 
 use super::Values;
+use super::values::value_limit;
 use crate::budget::Budget;
-use crate::diagnostic::{Diagnostic, Result, Severity};
+use crate::diagnostic::Result;
 
 const VALUE_BITS: u32 = 28;
 
@@ -26,8 +27,7 @@ impl Record {
     #[inline]
     pub fn new(values: Values) -> Result<Record> {
         if (values.grundy | values.misere_grundy) >> VALUE_BITS != 0 {
-            let limit = Diagnostic::new(Severity::Limit, "value_limit", "a Grundy value passed the limit of 2²⁸");
-            return Err(limit.help("try a smaller game with `-p NAME=VALUE`"));
+            return Err(value_limit(VALUE_BITS));
         }
         Ok(Record(
             u64::from(values.marks)

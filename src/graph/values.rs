@@ -1,5 +1,7 @@
 //! The theory, stated once: what a position's values are, given a summary of its options.
 
+use crate::diagnostic::{Diagnostic, Severity};
+
 /// Yamasaki's two properties of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Property {
@@ -48,9 +50,14 @@ impl Values {
             | mark(breaks_flat || unpaired, BREAKS_PROJECTIVE | REACHES_NON_PROJECTIVE);
         Values {
             grundy: mex,
-            misere_grundy: if terminal { 1 } else { misere_mex },
+            misere_grundy: Values::misere_value(misere_mex, terminal),
             marks: own | PRESENT | kinds & INHERITED,
         }
+    }
+
+    #[inline]
+    pub(super) fn misere_value(mex: u32, terminal: bool) -> u32 {
+        if terminal { 1 } else { mex }
     }
 
     /// What it adds to the summary of a position that has it as an option.
@@ -81,6 +88,13 @@ impl Values {
     pub fn subgame_is(self, property: Property) -> bool {
         self.marks & if property == Property::Flat { REACHES_NON_FLAT } else { REACHES_NON_PROJECTIVE } == 0
     }
+}
+
+/// For a value that needs more than the bits that a table has for it.
+#[cold]
+pub fn value_limit(bits: u32) -> Diagnostic {
+    Diagnostic::new(Severity::Limit, "value_limit", format!("a Grundy value passed the limit of 2^{bits}"))
+        .help("try a smaller game with `-p NAME=VALUE`")
 }
 
 /// Works out values from options that are listed one by one.

@@ -11,7 +11,7 @@ use super::search::Search;
 use super::split::{Case, Effort, split};
 use super::tabulate::Tabulator;
 use super::term::{Layout, Node, States, Term, Terms};
-use super::tuning::Tuning;
+use super::tuning::{Method, Tuning};
 use crate::budget::Budget;
 use crate::check::tree::Clause;
 use crate::scheme::Scheme;
@@ -24,6 +24,9 @@ const MAX_COMPARED: usize = 1500;
 pub struct Plan {
     pub(super) terms: Terms,
     pub(super) recipes: Vec<Recipe>,
+    pub(super) is_position: Term,
+    /// The cases of all clauses, except on `stones`.
+    pub(super) cases: Vec<Case>,
     pub(super) after: Packing,
     /// One for each `move` clause.
     pub(super) clauses: Vec<Generator>,
@@ -50,11 +53,12 @@ impl Plan {
         tuning: Tuning,
         budget: &Budget,
     ) -> Option<Plan> {
-        let Formula { mut terms, recipes, clauses, mut fault } = Formula::new(scheme, layout, moves, tuning, budget)?;
+        let Formula { mut terms, recipes, is_position, clauses, mut fault } =
+            Formula::new(scheme, layout, moves, tuning, budget)?;
         let mut tabulator = Tabulator::new(&recipes, scheme, budget);
         let mut cases_of = |terms: &mut Terms, condition, effort| {
             let mut cases = split(terms, condition, effort, budget);
-            for case in cases.iter_mut().filter(|_| tuning.tabulate) {
+            for case in cases.iter_mut().filter(|_| tuning.allows(Method::Tabulation)) {
                 case.conditions.iter_mut().for_each(|condition| *condition = tabulator.simplify(terms, *condition));
             }
             cases.retain(|case| terms.and(case.conditions.iter().copied()) != Term::FALSE);
@@ -66,14 +70,27 @@ impl Plan {
         if suspects.is_empty() {
             fault = Term::FALSE;
         }
-        let suspects = Generator::new(&mut terms, &suspects).0;
-        let (clauses, tables): (Vec<_>, Vec<_>) = cases.iter().map(|cases| Generator::new(&mut terms, cases)).unzip();
+        let suspects = Generator::new(&mut terms, &suspects, tuning).0;
+        let (clauses, tables): (Vec<_>, Vec<_>) =
+            cases.iter().map(|cases| Generator::new(&mut terms, cases, tuning)).unzip();
+        let mut cases = cases.concat();
         let searches = clauses.iter().any(|clause| !clause.searches.is_empty());
-        let distinct =
-            if searches { cases_are_disjoint(&cases.concat()) } else { moves_are_distinct(&tables.concat()) };
+        let distinct = if searches { cases_are_disjoint(&cases) } else { moves_are_distinct(&tables.concat()) };
         let evaluates = searches || fault != Term::FALSE || clauses.iter().any(|clause| clause.masks.has_residues());
+        cases.retain(|_| !terms.layout.stones);
         let after = Packing::new(&terms.layout.after);
-        (!terms.overflowed).then_some(Plan { terms, recipes, after, clauses, distinct, fault, suspects, evaluates })
+        (!terms.overflowed).then_some(Plan {
+            terms,
+            recipes,
+            is_position,
+            cases,
+            after,
+            clauses,
+            distinct,
+            fault,
+            suspects,
+            evaluates,
+        })
     }
 
     /// The part of the rule that most keeps the plan from being faster, if there is one.
@@ -90,16 +107,18 @@ impl Plan {
 
 impl Generator {
     /// Also gives the moves that went into its masks.
-    fn new(terms: &mut Terms, cases: &[Case]) -> (Generator, Vec<Move>) {
+    fn new(terms: &mut Terms, cases: &[Case], tuning: Tuning) -> (Generator, Vec<Move>) {
         let (mut moves, mut searches) = (Vec::new(), Vec::new());
         for case in cases {
             if terms.layout.stones
+                && tuning.allows(Method::Masks)
                 && case.is_closed()
                 && case.conditions.iter().all(|&condition| terms.is_settled(condition))
             {
+                Method::Masks.note();
                 moves.push(Move::of(terms, case));
             } else {
-                searches.push(order::search(terms, case));
+                searches.push(order::search(terms, case, tuning));
             }
         }
         moves.sort_unstable();

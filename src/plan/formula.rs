@@ -2,7 +2,7 @@
 
 use super::lower::{Guarded, Halt, Lowering, Recipe, Symbol};
 use super::term::{Layout, States, Term, Terms};
-use super::tuning::Tuning;
+use super::tuning::{Method, Tuning};
 use crate::budget::Budget;
 use crate::check::tree::{Body, Clause};
 use crate::scheme::{Board, Scheme};
@@ -13,6 +13,8 @@ const WORK_PER_CLAUSE: u64 = 30_000_000;
 pub struct Formula {
     pub terms: Terms,
     pub recipes: Vec<Recipe>,
+    /// When B passes the `position` clauses.
+    pub is_position: Term,
     /// For each `move` clause, when it allows the step from A to B.
     pub clauses: Vec<Term>,
     /// Holds wherever reading the rule literally may raise an error.
@@ -62,6 +64,7 @@ impl Formula {
         for clause in &scheme.module.positions {
             steps.push(condition(&mut lowering, &clause.body, &pair[1..], tuning)?);
         }
+        let is_position = lowering.terms.and(steps[1..].iter().map(|step| step.holds));
         if let Some(measure) = &scheme.module.measure {
             steps
                 .push(attempt(&mut lowering, tuning, |lowering| lowering.descends(&measure.body, &pair[0], &pair[1]))?);
@@ -77,7 +80,7 @@ impl Formula {
         let Lowering { mut terms, recipes, .. } = lowering;
         let moved = if terms.layout.stones { some_change(&mut terms) } else { Term::TRUE };
         let fault = terms.and([fault, moved]);
-        (!terms.overflowed).then_some(Formula { terms, recipes, clauses, fault })
+        (!terms.overflowed).then_some(Formula { terms, recipes, is_position, clauses, fault })
     }
 }
 
@@ -114,8 +117,8 @@ pub fn attempt<'a>(
     let generous = if lowering.terms.layout.stones { 1 << 16 } else { 64 };
     [generous, 8].into_iter().find_map(|unroll| {
         lowering.unroll = unroll.min(tuning.unroll);
-        lowering.work_limit = lowering.terms.work + WORK_PER_CLAUSE.min(tuning.lowering_work);
-        work(lowering).ok()
+        lowering.work_limit = lowering.terms.work + if tuning.allows(Method::Lowering) { WORK_PER_CLAUSE } else { 0 };
+        work(lowering).ok().inspect(|_| Method::Lowering.note())
     })
 }
 

@@ -43,6 +43,11 @@ struct State {
 }
 
 impl Registers {
+    /// For a machine in which A is a range too, as when a rule is examined for many positions at once.
+    pub fn for_ranges(terms: &Terms) -> Registers {
+        Registers { exact: vec![Memo::default(); terms.len()], ..Registers::new(terms) }
+    }
+
     pub fn new(terms: &Terms) -> Registers {
         Registers {
             vars: (0..terms.var_count()).map(|var| terms.var_bounds(Var(var as u32))).collect(),
@@ -73,7 +78,7 @@ impl<'a> Machine<'a> {
         Self { terms, budget, gave_up: false, recipes, scheme, vars, exact, state, turns: 0 }
     }
 
-    /// Sets the variables of A. Those given with it are set first.
+    /// Sets the first variables of A, and forgets all that depended on any of A.
     #[inline]
     pub fn load_all(&mut self, values: impl Iterator<Item = i64>) {
         self.vars.iter_mut().zip(values).for_each(|(var, value)| *var = (value, value));

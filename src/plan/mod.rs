@@ -5,6 +5,7 @@
 //! literal evaluator.
 
 mod claim;
+mod columns;
 mod compile;
 mod formula;
 mod lower;
@@ -15,14 +16,21 @@ mod order;
 mod packing;
 mod search;
 mod split;
+mod steps;
 mod tabulate;
 mod term;
+mod tester;
 mod tuning;
 
-pub use claim::{GIVEN, Test};
+pub use claim::{GIVEN, compile_claim};
+pub use columns::LANES;
 pub use formula::most_heaps;
 pub use mover::{Mover, Steps, pack};
 #[cfg(test)]
 pub use split::Effort;
+pub use steps::{Condition, StepRule};
 pub use term::Layout;
-pub use tuning::Tuning;
+pub use tester::Tester;
+#[cfg(test)]
+pub use tuning::USED;
+pub use tuning::{Method, Tuning};

@@ -7,6 +7,7 @@ use super::machine::{Machine, Registers};
 use super::masks::set_bits;
 use super::packing::Packing;
 use super::search::{Cut, Run};
+use super::steps::StepRule;
 use super::term::{Layout, Term};
 use super::tuning::Tuning;
 use crate::budget::Budget;
@@ -76,6 +77,15 @@ impl Mover {
     /// The mover for every step that the board, `position` and `measure` allow.
     pub fn below(&self, budget: &Budget) -> Result<Mover> {
         Mover::new(&self.scheme, Layout::of(&self.scheme), Steps::Below, self.tuning, budget)
+    }
+
+    pub fn scheme(&self) -> &Arc<Scheme> {
+        &self.scheme
+    }
+
+    /// The rule below `start` as a set of steps, if it is one. They will serve about this many positions.
+    pub fn step_rule(&self, start: &[i64], positions: u64, budget: &Budget) -> Option<StepRule> {
+        StepRule::of(self.plan.as_ref()?, &self.scheme, start, positions, self.tuning?, budget)
     }
 
     pub fn stone_count(&self, key: &[u64]) -> u128 {
@@ -215,7 +225,7 @@ fn generate(
     mut steps: u64,
 ) -> Result<(), Cut> {
     generator.masks.options(from, machine, keys);
-    let found = |machine: &Machine| {
+    let found = |machine: &mut Machine| {
         let start = keys.len();
         machine.budget.grow(keys, plan.after.words())?;
         plan.after.pack(machine.after(), keys);

@@ -4,6 +4,8 @@ use super::search::{Level, Limit, Search, Sieve};
 use super::split::Case;
 use super::term::{Function, Node, States, Term, Terms, Var};
 
+use super::tuning::Tuning;
+
 struct Pending {
     condition: Term,
     /// Its variables that have no value yet, ascending.
@@ -11,7 +13,7 @@ struct Pending {
 }
 
 /// The search for the values of B and of the witnesses that satisfy `case`.
-pub fn search(terms: &mut Terms, case: &Case) -> Search {
+pub fn search(terms: &mut Terms, case: &Case, tuning: Tuning) -> Search {
     let mut conditions = case.conditions.clone();
     let (mut fixed, mut unknowns) = (Vec::new(), case.live_witnesses(terms));
     for index in 0..terms.layout.after.len() {
@@ -33,13 +35,13 @@ pub fn search(terms: &mut Terms, case: &Case) -> Search {
     }
     let all = terms.and(conditions);
     let conditions = terms.conjuncts(all);
-    let mut search = arrange(terms, conditions, unknowns);
+    let mut search = arrange(terms, conditions, unknowns, tuning);
     search.fixed = fixed;
     search
 }
 
 /// The search for the values of `unknowns` that satisfy `conditions`. Earlier ones are preferred as first.
-pub fn arrange(terms: &mut Terms, conditions: Vec<Term>, mut unknowns: Vec<Var>) -> Search {
+pub fn arrange(terms: &mut Terms, conditions: Vec<Term>, mut unknowns: Vec<Var>, tuning: Tuning) -> Search {
     let among = |condition| terms.unknowns(condition).into_iter().filter(|var| unknowns.contains(var)).collect();
     let pending = conditions.into_iter().map(|condition| Pending { condition, unknowns: among(condition) });
     let (guards, mut pending): (Vec<_>, Vec<_>) = pending.partition(|it| it.unknowns.is_empty());
@@ -54,7 +56,8 @@ pub fn arrange(terms: &mut Terms, conditions: Vec<Term>, mut unknowns: Vec<Var>)
             if let Some(limit) = limit(terms, condition, var, last) {
                 level.limits.push(limit);
             } else if last {
-                level.sieve = level.sieve.or_else(|| sieve(terms, condition, var));
+                level.sieve =
+                    level.sieve.or_else(|| sieve(terms, condition, var).filter(|sieve| tuning.allows(sieve.method())));
                 level.checks.push(condition);
             } else {
                 level.prunes.push(condition);

@@ -5,6 +5,7 @@
 
 use super::machine::Machine;
 use super::term::{Bounds, States, Term, Var, ceiling, floor};
+use super::tuning::Method;
 use crate::budget::with_stack;
 use crate::diagnostic::Diagnostic;
 
@@ -46,6 +47,16 @@ pub enum Sieve {
     Divisors { sign: i64, rest: Term, dividend: Term },
 }
 
+impl Sieve {
+    pub fn method(self) -> Method {
+        match self {
+            Sieve::Members { .. } => Method::Members,
+            Sieve::Residues { .. } => Method::Residues,
+            Sieve::Divisors { .. } => Method::Divisors,
+        }
+    }
+}
+
 /// Why a search ended early.
 pub enum Cut {
     /// It used up its steps, or its machine gave up.
@@ -66,7 +77,7 @@ pub struct Run<'r, 'a, F> {
     pub found: F,
 }
 
-impl<F: FnMut(&Machine) -> Result<(), Cut>> Run<'_, '_, F> {
+impl<F: FnMut(&mut Machine) -> Result<(), Cut>> Run<'_, '_, F> {
     pub fn search(&mut self, search: &Search) -> Result<(), Cut> {
         let terms = self.machine.terms;
         for &(index, states) in &search.fixed {
@@ -102,6 +113,7 @@ impl<F: FnMut(&Machine) -> Result<(), Cut>> Run<'_, '_, F> {
         let (Sieve::Members { sign, rest, .. }
         | Sieve::Residues { sign, rest, .. }
         | Sieve::Divisors { sign, rest, .. }) = sieve;
+        sieve.method().note();
         let rest = self.machine.value(rest);
         let (low, high) = if sign > 0 { (rest + range.0, rest + range.1) } else { (rest - range.1, rest - range.0) };
         let try_quantity = |this: &mut Self, quantity: i64| this.try_value(levels, sign * (quantity - rest));

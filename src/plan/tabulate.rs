@@ -4,6 +4,7 @@
 use super::lower::Recipe;
 use super::machine::{Machine, Registers};
 use super::term::{Map, Node, Rewriter, Term, Terms};
+use super::tuning::Method;
 use crate::budget::Budget;
 use crate::scheme::Scheme;
 
@@ -65,6 +66,7 @@ impl<'a> Tabulator<'a> {
                 return None;
             }
         }
+        Method::Tabulation.note();
         Some(terms.in_set(quantity, members.into()))
     }
 }

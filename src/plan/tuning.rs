@@ -1,20 +1,83 @@
-//! Switches for the planner's methods. Any setting gives the same answers, which the tests use.
+//! Switches for the compiled engine's methods. Any setting gives the same answers, which the tests use.
 
 use super::split::Effort;
+
+/// A fast path that can be switched off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Method {
+    /// Turning a rule into terms at all. Without it each clause is opaque.
+    Lowering,
+    Masks,
+    Members,
+    Residues,
+    Divisors,
+    Tabulation,
+    CompiledClaims,
+    /// Testing a condition on many positions at once.
+    Columns,
+    /// Sweeping a dense table of pile sizes.
+    Sweep,
+    Rays,
+    Cones,
+    Symmetry,
+}
 
 #[derive(Clone, Copy)]
 pub struct Tuning {
     /// The most elements that a quantifier is unrolled over.
     pub unroll: usize,
-    /// The most work that lowering one clause may take before the clause is left opaque.
-    pub lowering_work: u64,
     pub effort: Effort,
-    pub tabulate: bool,
-    pub compile_claims: bool,
+    /// Use each method wherever it is right, even on a game too small to gain.
+    pub eager: bool,
+    /// One bit for each method that is switched off.
+    pub off: u32,
 }
 
 impl Default for Tuning {
     fn default() -> Self {
-        Self { unroll: usize::MAX, lowering_work: u64::MAX, effort: Effort::Full, tabulate: true, compile_claims: true }
+        Self { unroll: usize::MAX, effort: Effort::Full, eager: false, off: 0 }
     }
+}
+
+impl Tuning {
+    pub fn allows(self, method: Method) -> bool {
+        self.off >> method as u32 & 1 == 0
+    }
+}
+
+impl Method {
+    #[cfg(test)]
+    pub const ALL: [Method; 12] = {
+        use Method::{
+            Columns, CompiledClaims, Cones, Divisors, Lowering, Masks, Members, Rays, Residues, Sweep, Symmetry,
+            Tabulation,
+        };
+        [
+            Lowering,
+            Masks,
+            Members,
+            Residues,
+            Divisors,
+            Tabulation,
+            CompiledClaims,
+            Columns,
+            Sweep,
+            Rays,
+            Cones,
+            Symmetry,
+        ]
+    };
+
+    /// Tells the tests that this method has been used, so that they can count what they reach.
+    #[inline]
+    pub fn note(self) {
+        #[cfg(test)]
+        USED.with(|used| used.set(used.get() | 1 << self as u32));
+    }
+}
+
+#[cfg(test)]
+thread_local! {
+    /// One bit for each method that this thread has used.
+    pub static USED: std::cell::Cell<u32> = const { std::cell::Cell::new(0) };
 }

@@ -1,12 +1,12 @@
 //! Wherever the literal engine answers, the compiled one gives the same answer and raises no error.
 
-use super::rules::{Board, random_game};
+use super::rules::{Board, random_game, random_step_rule};
 use super::{Files, seeds};
 use crate::analysis::{self, Analysis, Row};
 use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::graph::{Engine, Game, Scope};
-use crate::plan::{Effort, Tuning};
+use crate::plan::{Effort, Method, Tuning, USED};
 use crate::scheme::{Loaded, Position};
 
 /// All that an engine says of one scope.
@@ -35,17 +35,16 @@ fn account(loaded: &Loaded, engine: Engine, scope: Scope) -> Result<Account> {
     Ok(Account { options, rows, analysis, diagnostics })
 }
 
-/// The usual tuning, and one in which some methods are switched off.
-fn tunings(seed: u64) -> [Tuning; 2] {
+/// The usual tuning, one that uses every method that it can, and one with some switched off.
+fn tunings(seed: u64) -> [Tuning; 3] {
     let mut rng = fastrand::Rng::with_seed(seed);
-    let other = Tuning {
+    let partial = Tuning {
         unroll: [0, 2, usize::MAX][rng.usize(..3)],
-        lowering_work: if rng.usize(..8) == 0 { 0 } else { u64::MAX },
         effort: [Effort::None, Effort::Alternatives, Effort::Full][rng.usize(..3)],
-        tabulate: rng.bool(),
-        compile_claims: rng.bool(),
+        eager: rng.bool(),
+        off: rng.u32(..) & rng.u32(..),
     };
-    [Tuning::default(), other]
+    [Tuning::default(), Tuning { eager: true, ..Tuning::default() }, partial]
 }
 
 /// Compares the engines on one game. Returns whether the literal one answered, and found a move.
@@ -78,30 +77,69 @@ fn compare(files: &Files, seed: u64) -> bool {
     slow.is_ok_and(|slow| slow.options.iter().any(|(_, options)| !options.is_empty()))
 }
 
-fn engines_agree(board: Board, usual: u64) {
-    let seeds = seeds(usual);
-    let lively = seeds.clone().filter(|&seed| compare(&random_game(board, seed), seed)).count();
-    assert!(seeds.clone().count() < 50 || 2 * lively > seeds.count(), "only {lively} games had a move");
+/// Compares the engines on many games, of which most must have moves, and some must reach each of `methods`.
+fn engines_agree(game: impl Fn(u64) -> Files, usual: u64, methods: &[Method]) {
+    let (mut games, mut lively, mut reached) = (0, 0, [0; Method::ALL.len()]);
+    for seed in seeds(usual) {
+        USED.set(0);
+        let has_moves = compare(&game(seed), seed);
+        (games, lively) = (games + 1, lively + u64::from(has_moves));
+        Method::ALL
+            .into_iter()
+            .for_each(|method| reached[method as usize] += u32::from(has_moves) & USED.get() >> method as u32);
+    }
+    println!(
+        "{lively} of {games} games had moves; they reached {:?}",
+        Method::ALL.into_iter().zip(reached).collect::<Vec<_>>()
+    );
+    if games >= usual {
+        assert!(2 * lively > games, "only {lively} games had a move");
+        methods.iter().for_each(|&method| assert!(reached[method as usize] >= 5, "too few games reached {method:?}"));
+    }
+}
+
+const ON_PILES: [Method; 7] = [
+    Method::Lowering,
+    Method::Members,
+    Method::Residues,
+    Method::Divisors,
+    Method::Tabulation,
+    Method::CompiledClaims,
+    Method::Columns,
+];
+const ON_STEP_RULES: [Method; 4] = [Method::Sweep, Method::Rays, Method::Cones, Method::Symmetry];
+const ON_STONES: [Method; 1] = [Method::Masks];
+
+#[test]
+fn every_method_must_be_reached_by_some_test() {
+    let mut required = [&ON_PILES[..], &ON_STEP_RULES, &ON_STONES].concat();
+    required.sort();
+    assert_eq!(required, Method::ALL);
 }
 
 #[test]
 fn engines_agree_on_random_piles() {
-    engines_agree(Board::Piles, 600);
+    engines_agree(|seed| random_game(Board::Piles, seed), 500, &ON_PILES);
+}
+
+#[test]
+fn engines_agree_on_random_step_rules() {
+    engines_agree(random_step_rule, 300, &ON_STEP_RULES);
 }
 
 #[test]
 fn engines_agree_on_random_stones() {
-    engines_agree(Board::Stones, 600);
+    engines_agree(|seed| random_game(Board::Stones, seed), 500, &ON_STONES);
 }
 
 #[test]
 fn engines_agree_on_random_heaps() {
-    engines_agree(Board::Heaps, 300);
+    engines_agree(|seed| random_game(Board::Heaps, seed), 200, &[]);
 }
 
 #[test]
 fn engines_agree_on_random_sums() {
-    engines_agree(Board::Sum, 100);
+    engines_agree(|seed| random_game(Board::Sum, seed), 60, &[]);
 }
 
 /// A pair on which the literal reading fails is never passed off as a move, or as none of a clause that covers it.

@@ -289,7 +289,7 @@ fn unguarded(sort: Sort) -> &'static [&'static str] {
         Sort::Int => &[
             "$I / $I",
             "$I mod $I",
-            "$L[$I]",
+            "$L[0 + $I]",
             "min($S)",
             "max($L)",
             "isqrt($I)",

@@ -99,6 +99,57 @@ pub fn random_game(board: Board, seed: u64) -> Files {
     files
 }
 
+/// Conditions on the amounts `D` taken from the piles.
+const STEPS: &[&str] = &[
+    "|[d for d in D where d > 0]| = 1",
+    "|[d for d in D where d > 0]| <= 2",
+    "|[d for d in D where d > 0]| = 2",
+    "max(D) = sum(D) and sum(D) mod ($n + 1) = $n mod 2",
+    "D[$i] = sum(D) and sum(D) $c $n",
+    "D[1] = D[$l]",
+    "D[1] = 2 * D[$l] + $n mod 2",
+    "D[$i] = 1",
+    "sum(D) in {1, 3, 4}",
+    "exists $x in 1..|A[$i]|: D = [$x for _ in 1..$l]",
+    "$B",
+];
+
+/// Conditions on the sizes `S` of one position. All but the last three treat the piles alike.
+const GATES: &[&str] = &[
+    "true",
+    "true",
+    "forall i, j in 1..$l where i < j: S[i] != S[j] or S[i] < $n",
+    "|{s for s in S}| = $l",
+    "sum(S) mod 3 != 1",
+    "max(S) - min(S) <= $n + 1",
+    "$n not in S",
+    "S[1] >= S[$l] or S[1] < 2",
+    "sum(S) != |X[1]|",
+    "$B",
+];
+
+/// A game on piles whose clauses are a set of steps with conditions on A and on B, or nearly so.
+pub fn random_step_rule(seed: u64) -> Files {
+    let mut writer = Writer::new(seed);
+    let mut text = format!("game g\n{}", writer.board(Board::Piles, false));
+    let gate = |writer: &mut Writer, side: &str| {
+        let gate = writer.pick(GATES);
+        format!("(let S = counts({side}): {})", writer.with(&[("S", Sort::List), ("sum(S)", Sort::Int)], gate, 1))
+    };
+    if writer.chance(25) {
+        text += &format!("position(A): |A| = |X| or {}\n", gate(&mut writer, "A"));
+    }
+    let one_pile = writer.chance(40);
+    for clause in 0..if one_pile { 1 } else { writer.pick(&[1, 2, 3]) } {
+        let step = if one_pile { STEPS[0] } else { writer.pick(STEPS) };
+        let step = writer.with(&[("D", Sort::List), ("sum(D)", Sort::Int)], step, 1);
+        let before = if writer.chance(40) { gate(&mut writer, "A") } else { "true".to_owned() };
+        let after = if writer.chance(50) { gate(&mut writer, "B") } else { "true".to_owned() };
+        text += &format!("move m{clause}(A, B): {before} and {after} and let D = counts(A - B): {step}\n");
+    }
+    Files::single(text + "claim small(A): grundy(A) + misere_grundy(A) < 4 or |A[1]| > 2\n")
+}
+
 impl Writer {
     fn game(&mut self, name: &str, board: Board, tiny: bool) -> String {
         let mut text = format!("game {name}\nlet same(v) = v\n");

@@ -1,0 +1,247 @@
+//! Solves a step rule on piles by sweeping a dense table, without listing anyone's options.
+//!
+//! Positions along a line share their options, so each line keeps a summary of what it has passed.
+//! One sweep downward finds what is reachable. Then two sweeps upward, which need nothing of each
+//! other and so run side by side, find the normal and the misère values.
+
+mod families;
+mod gather;
+mod grid;
+mod lines;
+mod sorted;
+
+use std::ops::Range;
+
+use super::{Census, Scope, Solution, Solved, Values, Visit};
+use crate::budget::Budget;
+use crate::diagnostic::Result;
+use crate::plan::{Condition, LANES, Layout, Method, Mover, StepRule, Steps, Tester, Tuning};
+use crate::scheme::{Position, Scheme};
+use gather::{Bits, Gather, Mex, Numbers, Reach};
+use grid::Grid;
+use sorted::Sorted;
+
+/// Bytes for each cell: two 16-bit values, the marks, and some bits for conditions.
+const CELL_BYTES: u64 = 6;
+/// Symmetry is looked for in boxes larger than this.
+const SMALL_BOX: u64 = 1 << 22;
+
+/// How the lists of sizes below the start are numbered, and how lines run through them.
+trait Geometry: Sync + Send + 'static {
+    /// How many cells there are. A cell stands for one list of sizes, or for all its rearrangements.
+    fn cells(&self) -> usize;
+
+    fn lines(&self) -> usize;
+
+    fn cell_of(&self, sizes: &[i64]) -> Option<usize>;
+
+    /// Visits some cells in order, each with its sizes, for as long as `visit` says to go on.
+    fn each(&self, cells: Range<usize>, visit: impl FnMut(usize, &[i64]) -> Result<bool>) -> Result<bool>;
+
+    /// How many positions below the start a cell stands for.
+    fn weight(&self, _sizes: &[i64]) -> u128 {
+        1
+    }
+
+    /// Visits those positions, ascending.
+    fn members(&self, sizes: &[i64], visit: &mut dyn FnMut(&[i64]) -> Result<bool>) -> Result<bool> {
+        visit(sizes)
+    }
+
+    /// Closes each cell after all its options; or if `G` goes downward, after all that have it as one.
+    fn sweep<G: Gather>(&self, truths: &Truths, gather: &mut G, budget: &Budget) -> Result<()>;
+}
+
+/// For each condition of the rule, the cells in which it holds.
+struct Truths(Vec<Bits>);
+
+impl Truths {
+    #[inline]
+    fn holds(&self, condition: Condition, cell: usize) -> bool {
+        condition.is_none_or(|index| self.0[index].get(cell))
+    }
+}
+
+struct Swept<G> {
+    geometry: G,
+    normal: Numbers,
+    misere: Numbers,
+    /// Zero for a cell that is not in scope.
+    marks: Vec<u8>,
+}
+
+/// What to solve.
+#[derive(Clone, Copy)]
+pub struct Task<'a> {
+    pub mover: &'a Mover,
+    pub start: &'a [i64],
+    pub scope: Scope,
+    pub tuning: Tuning,
+    pub budget: &'a Budget,
+}
+
+type Outcome = Result<Option<Solution>>;
+
+impl Task<'_> {
+    fn box_size(&self) -> u64 {
+        self.start.iter().fold(1, |size, &pile| size.saturating_mul(pile as u64 + 1))
+    }
+
+    /// The number of cells under symmetry, if the scope is symmetric enough and that would pay.
+    fn sorted_size(&self) -> Option<u64> {
+        let fixes_start = self.start.iter().all(|&size| size == self.start[0]);
+        let cells = Sorted::size(self.start)
+            .filter(|_| self.tuning.allows(Method::Symmetry) && (self.scope == Scope::All || fixes_start))?;
+        (self.tuning.eager || self.box_size() > SMALL_BOX && cells < self.box_size() / 4).then_some(cells)
+    }
+
+    fn fits(&self, cells: u64) -> bool {
+        self.budget.fits(cells.saturating_mul(CELL_BYTES).try_into().unwrap_or(usize::MAX))
+    }
+
+    /// How many cells a sweep would have, if one is allowed and would fit.
+    pub fn cells(&self) -> Option<u64> {
+        let cells = [self.sorted_size(), Some(self.box_size())].into_iter().flatten().find(|&cells| self.fits(cells));
+        cells.filter(|_| {
+            self.tuning.allows(Method::Sweep) && !self.start.is_empty() && !self.mover.scheme().has_measure()
+        })
+    }
+
+    /// There is no result if the rule is not a step rule.
+    pub fn solve(&self) -> Outcome {
+        let scheme = self.mover.scheme();
+        if let Some(cells) = self.sorted_size().filter(|&cells| self.fits(cells)) {
+            // Piles of different sizes are alike only to a plan that makes no use of those sizes.
+            let mut cube = Layout::of(scheme);
+            let largest = (0, scheme.piles().iter().copied().max().unwrap_or(0));
+            cube.before.iter_mut().chain(&mut cube.after).for_each(|bounds| *bounds = largest);
+            let rule = Mover::new(scheme, cube, Steps::Moves, Some(self.tuning), self.budget)?.step_rule(
+                self.start,
+                cells,
+                self.budget,
+            );
+            if let Some((geometry, rule)) = rule.and_then(|rule| Some((Sorted::new(self.start, &rule)?, rule))) {
+                Method::Symmetry.note();
+                return self.sweep(geometry, rule, scheme);
+            }
+        }
+        match self
+            .fits(self.box_size())
+            .then(|| self.mover.step_rule(self.start, self.box_size(), self.budget))
+            .flatten()
+        {
+            Some(rule) => self.sweep(Grid::new(self.start, &rule, self.tuning, self.budget)?, rule, scheme),
+            None => Ok(None),
+        }
+    }
+
+    fn sweep<G: Geometry>(&self, geometry: G, rule: StepRule, scheme: &Scheme) -> Outcome {
+        let (budget, cells, lines) = (self.budget, geometry.cells(), geometry.lines());
+        let StepRule { tester, is_position, .. } = rule;
+        let Some(truths) = test_conditions(&geometry, tester, scheme, budget)? else { return Ok(None) };
+        Method::Sweep.note();
+        let scope = match (self.scope, is_position) {
+            (Scope::All, None) => Bits::new(cells, true, budget)?,
+            (Scope::All, Some(index)) => truths.0[index].clone(),
+            (Scope::Reachable, _) => {
+                let mut reach = Reach::new(
+                    cells,
+                    lines,
+                    geometry.cell_of(self.start).expect("the start is in its own box"),
+                    budget,
+                )?;
+                geometry.sweep(&truths, &mut reach, budget)?;
+                reach.reached
+            }
+        };
+        let (mut normal, mut misere) =
+            (Mex::<false>::new(&scope, cells, lines, budget)?, Mex::<true>::new(&scope, cells, lines, budget)?);
+        let threads = if cells > 1 << 14 { budget.threads() } else { 1 };
+        let (first, second) = crate::budget::join(
+            threads,
+            || geometry.sweep(&truths, &mut normal, budget),
+            || geometry.sweep(&truths, &mut misere, budget),
+        );
+        first.and(second)?;
+        let mut census = Census::default();
+        census.counts.moves = misere.moves;
+        let swept = Swept { geometry, normal: normal.values, misere: misere.values, marks: normal.marks };
+        swept.count(&mut census, budget)?;
+        Ok(Some((census, Box::new(swept))))
+    }
+}
+
+/// There is no result if some condition could not be evaluated somewhere.
+fn test_conditions(
+    geometry: &impl Geometry,
+    mut tester: Tester,
+    scheme: &Scheme,
+    budget: &Budget,
+) -> Result<Option<Truths>> {
+    let (cells, mut results) = (geometry.cells(), vec![0; tester.conditions()]);
+    let mut truths = results.iter().map(|_| Bits::new(cells, false, budget)).collect::<Result<Vec<_>>>()?;
+    let needed = if results.is_empty() { 0 } else { cells };
+    let complete = geometry.each(0..needed, |cell, sizes| {
+        let lane = cell % LANES;
+        sizes.iter().enumerate().for_each(|(pile, &size)| tester.input(pile)[lane] = size);
+        if lane + 1 < LANES && cell + 1 < cells {
+            return Ok(true);
+        }
+        let unanswered = tester.run(lane + 1, &mut results, scheme, budget);
+        truths.iter_mut().zip(&results).for_each(|(bits, &result)| bits.set_batch(cell / LANES, result));
+        budget.check().map(|()| unanswered == 0)
+    })?;
+    Ok(complete.then_some(Truths(truths)))
+}
+
+impl<G: Geometry> Swept<G> {
+    #[inline]
+    fn values(&self, cell: usize) -> Option<Values> {
+        let marks = self.marks[cell];
+        (marks != 0).then(|| Values { grundy: self.normal.get(cell), misere_grundy: self.misere.get(cell), marks })
+    }
+
+    /// Counts all but the moves.
+    fn count(&self, census: &mut Census, budget: &Budget) -> Result<bool> {
+        self.geometry.each(0..self.geometry.cells(), |cell, sizes| {
+            if let Some(values) = self.values(cell) {
+                census.count(values, 0, self.geometry.weight(sizes));
+                census.consider(values, || sizes.iter().map(|&size| size as u128).sum(), || self.first_member(sizes));
+            }
+            if cell.is_multiple_of(1 << 16) { budget.check().map(|()| true) } else { Ok(true) }
+        })
+    }
+
+    fn first_member(&self, sizes: &[i64]) -> Position {
+        let mut first = Vec::new();
+        let found = self.geometry.members(sizes, &mut |member| {
+            first.extend(member);
+            Ok(false)
+        });
+        assert_eq!(found, Ok(false), "a cell in scope has a member");
+        Position::Sizes(first)
+    }
+}
+
+impl<G: Geometry> Solved for Swept<G> {
+    fn get(&self, position: &Position) -> Option<Values> {
+        self.values(self.geometry.cell_of(position.sizes())?)
+    }
+
+    fn slots(&self) -> u64 {
+        self.geometry.cells() as u64
+    }
+
+    fn scan(&self, slots: Range<u64>, visit: Visit) -> Result<bool> {
+        let mut position = Position::Sizes(Vec::new());
+        self.geometry.each(slots.start as usize..slots.end as usize, |cell, sizes| {
+            let Some(values) = self.values(cell) else { return Ok(true) };
+            self.geometry.members(sizes, &mut |member| {
+                if let Position::Sizes(sizes) = &mut position {
+                    member.clone_into(sizes);
+                }
+                visit(&position, values)
+            })
+        })
+    }
+}

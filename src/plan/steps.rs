@@ -1,0 +1,280 @@
+//! Recognises a rule on piles that is a fixed set of steps, each with a condition on A and one on B.
+//!
+//! The steps are found by listing them, not by matching a formula, so every wording gives the same set.
+
+use indexmap::IndexSet;
+
+use super::compile::Plan;
+use super::machine::{Machine, Registers};
+use super::order::arrange;
+use super::search::{Cut, Run};
+use super::split::Case;
+use super::term::{Rewriter, States, Term, Terms, Var};
+use super::tester::Tester;
+use super::tuning::Tuning;
+use crate::budget::Budget;
+use crate::scheme::Scheme;
+
+/// Values tried in listing the steps of one rule, beyond a few for each position that they will serve.
+const BASE_TRIES: u64 = 1 << 20;
+
+/// B is an option of A when A − B is a step of some group whose two conditions hold. No step is in two groups.
+pub struct StepRule {
+    pub groups: Vec<StepGroup>,
+    /// The condition that a list of sizes is a position.
+    pub is_position: Condition,
+    /// Of all the conditions, in the order of their indices.
+    pub tester: Tester,
+    /// If the rule is "shrink any one pile by any amount" under conditions that treat all piles
+    /// alike: for each pile, the index of its group.
+    pub symmetric: Option<Vec<usize>>,
+}
+
+pub struct StepGroup {
+    pub before: Condition,
+    pub after: Condition,
+    /// Ascending. Each is a list of amounts in mixed radix: the last pile is the lowest digit, and a
+    /// pile's radix is one more than its size at the start.
+    pub steps: Vec<u64>,
+}
+
+/// The index of a condition on one position. There is none for the one that always holds.
+pub type Condition = Option<usize>;
+
+/// A condition on A, and one on B that is also written in the variables of A.
+type Gates = (Term, Term);
+
+struct Lister<'a> {
+    plan: &'a Plan,
+    scheme: &'a Scheme,
+    budget: &'a Budget,
+    tuning: Tuning,
+    start: &'a [i64],
+    terms: Terms,
+    /// For each pile, the amount taken from it.
+    amounts: Vec<Var>,
+    tries: u64,
+}
+
+impl StepRule {
+    /// The steps that fit in `start`, which will serve about this many positions.
+    pub(super) fn of(
+        plan: &Plan,
+        scheme: &Scheme,
+        start: &[i64],
+        positions: u64,
+        tuning: Tuning,
+        budget: &Budget,
+    ) -> Option<StepRule> {
+        let layout = &plan.terms.layout;
+        if layout.stones || !layout.shrinking || plan.fault != Term::FALSE {
+            return None;
+        }
+        start.iter().try_fold(1u64, |size, &pile| size.checked_mul(pile as u64 + 1))?;
+        let mut terms = plan.terms.clone();
+        let amounts = start.iter().map(|&size| terms.fresh((0, size))).collect();
+        let mut lister = Lister {
+            plan,
+            scheme,
+            budget,
+            tuning,
+            start,
+            terms,
+            amounts,
+            tries: BASE_TRIES.saturating_add(positions.saturating_mul(8)),
+        };
+        let mut found: indexmap::IndexMap<Gates, Vec<u64>> = Default::default();
+        for case in &plan.cases {
+            let (gates, steps) = lister.case(case)?;
+            let all = found.entry(gates).or_default();
+            budget.grow(all, steps.len()).ok()?;
+            all.extend(steps);
+        }
+        let (groups, is_position) = (lister.without_overlap(found)?, lister.on_before(plan.is_position));
+        let symmetric = lister.symmetry(&groups, is_position);
+        let mut conditions = IndexSet::new();
+        let mut index = |condition| (condition != Term::TRUE).then(|| conditions.insert_full(condition).0);
+        let groups = groups
+            .into_iter()
+            .map(|((before, after), steps)| StepGroup { before: index(before), after: index(after), steps })
+            .collect();
+        let is_position = index(is_position);
+        (!lister.terms.overflowed).then(|| StepRule {
+            groups,
+            is_position,
+            tester: Tester::new(lister.terms, &plan.recipes, conditions.into_iter().collect(), &[], tuning),
+            symmetric,
+        })
+    }
+}
+
+/// A condition of a case that is not about the step alone.
+struct Other {
+    /// In the variables of A and of the step.
+    term: Term,
+    /// Whether it is about A (0) or about B (1), and its form for that.
+    side: Option<(usize, Term)>,
+    /// It does not hold wherever the case's steps fit.
+    needed: bool,
+}
+
+impl Lister<'_> {
+    fn replacing(
+        &mut self,
+        piles: impl Iterator<Item = usize>,
+        from: fn(&Terms, usize) -> Var,
+        to: fn(&Terms, usize) -> Var,
+    ) -> Rewriter {
+        let terms = &mut self.terms;
+        Rewriter::replacing(piles.map(|pile| (from(terms, pile), terms.var(to(terms, pile)))))
+    }
+
+    /// A condition on B, as one on A.
+    fn on_before(&mut self, condition: Term) -> Term {
+        self.replacing(0..self.start.len(), Terms::after, Terms::before).rewrite(&mut self.terms, condition)
+    }
+
+    fn case(&mut self, case: &Case) -> Option<(Gates, Vec<u64>)> {
+        let piles = 0..self.start.len();
+        let mut to_after = self.replacing(
+            piles.clone().filter(|&pile| case.states[pile] == States::UNCHANGED),
+            Terms::before,
+            Terms::after,
+        );
+        let terms = &mut self.terms;
+        let mut to_step = Rewriter::replacing(piles.clone().map(|pile| {
+            let (size, amount) = (terms.var(terms.before(pile)), terms.var(self.amounts[pile]));
+            (terms.after(pile), terms.subtract(size, amount))
+        }));
+        let changes: Vec<Term> = piles.map(|pile| terms.in_states(pile, case.states[pile])).collect();
+        let (mut of_step, mut others) = (Vec::new(), Vec::new());
+        for &condition in case.conditions.iter().chain(&changes) {
+            let (term, of_after) =
+                (to_step.rewrite(&mut self.terms, condition), to_after.rewrite(&mut self.terms, condition));
+            let side = match self.terms.locals(condition) {
+                _ if !self.terms.uses_before(term) => {
+                    of_step.push(term);
+                    continue;
+                }
+                [] if !self.terms.uses_after(condition) => Some((0, condition)),
+                [] if !self.terms.uses_before(of_after) => Some((1, self.on_before(of_after))),
+                _ => None,
+            };
+            others.push(Other { term, side, needed: false });
+        }
+        let steps = self.list(of_step, case.live_witnesses(&self.terms), &mut others)?;
+        let [before, after] = [0, 1].map(|wanted| {
+            let on_side = others
+                .iter()
+                .filter(|other| other.needed)
+                .filter_map(|other| other.side.filter(|side| side.0 == wanted));
+            self.terms.and(on_side.map(|side| side.1))
+        });
+        Some(((before, after), steps))
+    }
+
+    /// The steps that satisfy `of_step`. It fails unless, for each, every other condition is about
+    /// one side, or is the same wherever the step fits.
+    fn list(&mut self, of_step: Vec<Term>, mut unknowns: Vec<Var>, others: &mut [Other]) -> Option<Vec<u64>> {
+        unknowns.extend(&self.amounts);
+        let all = self.terms.and(of_step);
+        let conditions = self.terms.conjuncts(all);
+        let search = arrange(&mut self.terms, conditions, unknowns, self.tuning);
+        if self.terms.overflowed {
+            return None;
+        }
+        let (mut registers, mut steps) = (Registers::for_ranges(&self.terms), Vec::new());
+        let machine = &mut Machine::new(&self.terms, &self.plan.recipes, self.scheme, self.budget, &mut registers);
+        let found = |machine: &mut Machine| {
+            let mut step = 0;
+            for (pile, (&amount, &size)) in self.amounts.iter().zip(self.start).enumerate() {
+                let amount = machine.get(amount).0;
+                machine.confine(machine.terms.before(pile), (amount, size));
+                step = step * (size as u64 + 1) + amount as u64;
+            }
+            if step == 0 || others.iter().any(|other| other.side.is_none() && !machine.may_hold(other.term)) {
+                return Ok(());
+            }
+            for other in others.iter_mut().filter(|other| !other.needed) {
+                other.needed = machine.interval(other.term).0 == 0;
+                if other.needed && other.side.is_none() {
+                    return Err(Cut::Abandoned);
+                }
+            }
+            self.budget.grow(&mut steps, 1)?;
+            steps.push(step);
+            Ok(())
+        };
+        Run { machine, steps_left: &mut self.tries, found }.search(&search).ok()?;
+        (!machine.gave_up).then_some(steps)
+    }
+
+    /// Gives a step that several groups have to a group of its own, if their conditions can be joined.
+    fn without_overlap(&mut self, mut found: indexmap::IndexMap<Gates, Vec<u64>>) -> Option<Vec<(Gates, Vec<u64>)>> {
+        found.values_mut().for_each(|steps| {
+            steps.sort_unstable();
+            steps.dedup();
+        });
+        found.retain(|_, steps| !steps.is_empty());
+        if found.len() > 1 {
+            self.budget.reserve(found.values().map(|steps| 32 * steps.len()).sum()).ok()?;
+            let mut all: Vec<(u64, Gates)> =
+                found.drain(..).flat_map(|(gates, steps)| steps.into_iter().map(move |step| (step, gates))).collect();
+            all.sort_unstable();
+            for run in all.chunk_by(|a, b| a.0 == b.0) {
+                let (first, gates) = (run[0].1, || run.iter().map(|item| item.1));
+                let joined = match run {
+                    [_] => first,
+                    _ if gates().any(|gates| gates == (Term::TRUE, Term::TRUE)) => (Term::TRUE, Term::TRUE),
+                    _ if gates().all(|gates| gates.1 == first.1) => {
+                        (self.terms.or(gates().map(|gates| gates.0)), first.1)
+                    }
+                    _ if gates().all(|gates| gates.0 == first.0) => {
+                        (first.0, self.terms.or(gates().map(|gates| gates.1)))
+                    }
+                    _ => return None,
+                };
+                found.entry(joined).or_default().push(run[0].0);
+            }
+        }
+        Some(found.into_iter().collect())
+    }
+
+    fn symmetry(&mut self, groups: &[(Gates, Vec<u64>)], is_position: Term) -> Option<Vec<usize>> {
+        let mut of_pile = Vec::new();
+        let mut unit = 1;
+        for &size in self.start.iter().rev() {
+            let has_ray =
+                |steps: &Vec<u64>| (1..=size as u64).all(|amount| steps.binary_search(&(amount * unit)).is_ok());
+            of_pile.insert(0, groups.iter().position(|group| has_ray(&group.1))?);
+            unit *= size as u64 + 1;
+        }
+        let bounds = &self.terms.layout.before;
+        let only_rays = groups.iter().map(|group| group.1.len() as i64).sum::<i64>() == self.start.iter().sum::<i64>();
+        if !only_rays || !self.plan.recipes.is_empty() || bounds.iter().any(|pile| *pile != bounds[0]) {
+            return None;
+        }
+        // Swaps of neighbours generate every permutation.
+        let alike = (1..self.start.len()).all(|right| {
+            let image = |pile: usize| {
+                if pile + 1 == right {
+                    right
+                } else if pile == right {
+                    right - 1
+                } else {
+                    pile
+                }
+            };
+            let terms = &mut self.terms;
+            let mut swap = Rewriter::replacing(
+                [right - 1, right].map(|pile| (terms.before(pile), terms.var(terms.before(image(pile))))),
+            );
+            let gates = |pile: usize| groups[of_pile[pile]].0;
+            let mut pairs = (0..of_pile.len())
+                .flat_map(|pile| [(gates(pile).0, gates(image(pile)).0), (gates(pile).1, gates(image(pile)).1)]);
+            swap.rewrite(terms, is_position) == is_position
+                && pairs.all(|(own, other)| swap.rewrite(terms, own) == other)
+        });
+        alike.then_some(of_pile)
+    }
+}
