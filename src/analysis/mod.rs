@@ -2,6 +2,7 @@
 
 mod claims;
 mod condition;
+mod doubts;
 mod oracle;
 mod scan;
 mod table;
@@ -12,16 +13,13 @@ use std::sync::Arc;
 use crate::budget::Budget;
 use crate::check::tree::Body;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::graph::{Counts, Engine, Game, Property, Scope, Survey, Values};
+use crate::graph::{Counts, Engine, Game, Property, Scope, Values};
 use crate::scheme::{Evaluator, Meter, Position, Rule, Scheme, Value};
 use oracle::Answers;
 
 pub use claims::ClaimResult;
 pub use table::{Row, table};
 pub use witness::Witness;
-
-/// Positions looked at before a `move` that has not fired is given the benefit of the doubt.
-const MAX_FIRING_CHECKS: usize = 2_000_000;
 
 /// What `analyze` reports. After a limit, the later parts may be missing.
 #[derive(Debug, PartialEq)]
@@ -74,30 +72,10 @@ impl Analysis {
             projective: survey.census.is(Property::Projective),
             witness: Witness::find(&survey, &mut space, budget)?,
         });
-        warn_of_idle_moves(game, &survey, budget, diagnostics)?;
+        doubts::idle_moves(game, &survey, budget, diagnostics)?;
+        doubts::unmatched_heaps(&game.scheme, &self.start, budget, diagnostics);
         claims::check(game, &survey, &mut self.claims, budget, diagnostics)
     }
-}
-
-fn warn_of_idle_moves(game: &Game, survey: &Survey, budget: &Budget, diagnostics: &mut Vec<Diagnostic>) -> Result<()> {
-    let mut space = game.space.clone();
-    for (index, clause) in game.scheme.module.moves.iter().enumerate() {
-        let mut checks = 0;
-        let mut is_idle = |position: &Position, values: Values| {
-            checks += 1;
-            Ok(checks < MAX_FIRING_CHECKS && (values.is_terminal() || !space.fires(index, position, budget)?))
-        };
-        if survey.census.counts.moves == 0
-            || is_idle(&survey.start, survey.values(&survey.start))? && survey.scan(&mut is_idle)?
-        {
-            diagnostics.push(
-                Diagnostic::warning("move_never_fires", format!("`{}` allows no move from any position in scope", clause.name))
-                    .at(clause.span, "this never fires")
-                    .help("check its conditions against one move that you expect; if the board is only too small for it, enlarge that with `-p`"),
-            );
-        }
-    }
-    Ok(())
 }
 
 /// The values of `start`, and its options in ascending order.

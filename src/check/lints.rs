@@ -51,6 +51,19 @@ pub fn merged_terms(builtin: Builtin, arguments: &[ast::Expr], diagnostics: &mut
     }
 }
 
+/// `{1..5}`, which has one element.
+pub fn wrapped_range(items: &[ast::Expr], span: Span, diagnostics: &mut Vec<Diagnostic>) {
+    if let [ast::Expr { kind: ExprKind::Chain(_, links), .. }] = items
+        && links[0].0.op == Op::Range
+    {
+        diagnostics.push(
+            Diagnostic::warning("wrapped_range", "this has one element, which is the whole range")
+                .at(span, "`a..b` is already a set")
+                .help("write `a..b` alone, or `sorted(a..b)` for a list; if one element is meant, write `{(a..b)}`"),
+        );
+    }
+}
+
 pub fn unused(name: &str, span: Span, help: &str) -> Option<Diagnostic> {
     let warning =
         || Diagnostic::warning("unused_name", format!("`{name}` is never used")).at(span, "declared here").help(help);

@@ -163,6 +163,10 @@ impl Resolver<'_> {
                 .help("an index goes in square brackets, and counts from 1")
         } else if name == "_" {
             unknown.at(span, "`_` matches anything, and keeps nothing").help("give the variable a name")
+        } else if matches!(name, "len" | "length" | "size" | "abs" | "card" | "count") {
+            unknown
+                .at(span, "there is no such function")
+                .help("the size of a set or a list, and an absolute value, are written with bars: `|S|`")
         } else if let Some(word) = RESERVED.iter().find(|word| **word == name.to_lowercase()) {
             Diagnostic::error("keyword_case", format!("`{name}` is not a keyword: keywords are in lower case"))
                 .at(span, format!("did you mean `{word}`?"))

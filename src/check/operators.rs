@@ -243,6 +243,12 @@ impl Typer<'_> {
             (Op::Subtract | Op::Union | Op::Intersect, None) if either(Type::is_set_like) => {
                 self.disagree(left, right, &format!("the two sides of {symbol}"))
             }
+            (Op::Xor, Some(both)) if both.is_set_like() => self.mismatch(
+                left.0,
+                left.1,
+                "`xor` needs numbers",
+                "for the elements in just one of two sets, write `(S - T) union (T - S)`",
+            ),
             (Op::Add, None) if either(|it| matches!(it, Type::List(_))) => {
                 self.disagree(left, right, "the two sides of `+`")
             }

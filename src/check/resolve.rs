@@ -86,7 +86,10 @@ impl<'a> Resolver<'a> {
             ExprKind::Call(name, arguments) => self.call(name, arguments),
             ExprKind::Parenthesised(inner) => self.kind(inner),
             ExprKind::Tuple(items) => Kind::Tuple(self.exprs(items)),
-            ExprKind::Literal(collection, items) => Kind::Literal(*collection, self.exprs(items)),
+            ExprKind::Literal(collection, items) => {
+                lints::wrapped_range(items, expr.span, self.diagnostics);
+                Kind::Literal(*collection, self.exprs(items))
+            }
             ExprKind::Negate(inner) => Kind::Negate(self.boxed(inner)),
             ExprKind::Not(inner) => Kind::Not(self.boxed(inner)),
             ExprKind::Size(inner) => Kind::Size(self.boxed(inner)),

@@ -110,7 +110,7 @@ pub struct Common {
     #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Limits")]
     pub timeout: Option<Duration>,
     /// Use at most this many threads; the output is the same on any number [default: all cores]
-    #[arg(long, value_name = "N", help_heading = "Limits")]
+    #[arg(long, value_name = "N", value_parser = threads, help_heading = "Limits")]
     pub threads: Option<NonZeroUsize>,
 }
 
@@ -144,9 +144,17 @@ fn size(text: &str) -> Result<usize, String> {
     }
 }
 
+fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {
+    text.trim().parse().map_err(|_| "write a whole number of at least 1")
+}
+
 fn seconds(text: &str) -> Result<Duration, String> {
-    let seconds =
-        text.trim().trim_end_matches('s').parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let seconds = text
+        .trim()
+        .trim_end_matches('s')
+        .parse()
+        .ok()
+        .and_then(|seconds: f64| Duration::try_from_secs_f64(if seconds > 1e12 { 1e12 } else { seconds }).ok());
     seconds
         .filter(|seconds| !seconds.is_zero())
         .ok_or_else(|| "write a positive number of seconds, such as 30 or 0.5".to_owned())

@@ -64,7 +64,9 @@ impl Plan {
             cases.retain(|case| terms.and(case.conditions.iter().copied()) != Term::FALSE);
             cases
         };
-        let effort = if moves.is_none() { Effort::None } else { tuning.effort };
+        // A move that leaves many heaps has too many ways to split, and there is a plan for each number.
+        let many_heaps = !terms.layout.paired && terms.layout.after.len() > 4;
+        let effort = if moves.is_none() || many_heaps { Effort::None } else { tuning.effort };
         let cases: Vec<Vec<Case>> = clauses.into_iter().map(|clause| cases_of(&mut terms, clause, effort)).collect();
         let suspects = cases_of(&mut terms, fault, if effort == Effort::Full { Effort::Refute } else { effort });
         if suspects.is_empty() {

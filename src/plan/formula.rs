@@ -8,7 +8,7 @@ use crate::check::tree::{Body, Clause};
 use crate::scheme::{Board, Scheme};
 
 /// Work allowed for one clause with its quantifiers unrolled, and then with them left as loops.
-const WORK_PER_CLAUSE: u64 = 30_000_000;
+const WORK_PER_CLAUSE: u64 = 80_000_000;
 
 pub struct Formula {
     pub terms: Terms,

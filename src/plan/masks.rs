@@ -134,6 +134,7 @@ impl Masks {
     #[inline]
     pub fn options(&self, from: &[u64], machine: &mut Machine, keys: &mut Vec<u64>) {
         match self.words {
+            _ if self.plain.is_empty() => {}
             1 => self.plain_options::<1>(from, keys),
             2 => self.plain_options::<2>(from, keys),
             _ => {}

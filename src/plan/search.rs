@@ -133,7 +133,7 @@ impl<F: FnMut(&mut Machine) -> Result<(), Cut>> Run<'_, '_, F> {
             },
             Sieve::Divisors { dividend, .. } => {
                 let dividend = self.machine.value(dividend).abs();
-                if dividend == 0 || high - low <= dividend.isqrt() {
+                if dividend == 0 || high - low <= dividend.isqrt() / 16 {
                     return self.bisect(levels, range);
                 }
                 // Zero is tried too, for a term makes `x mod 0` zero.

@@ -288,7 +288,12 @@ impl Splitter<'_> {
             return false;
         }
         let (before, spare) = (self.cases.len(), self.work_limit.saturating_sub(self.terms.work));
-        let listed = self.list(case.clone()).is_ok();
+        // A rule about the last stone to change says nothing until that is chosen, so both ends are tried.
+        let listed = [false, true].into_iter().any(|from_last| {
+            self.cases.truncate(before);
+            self.work_limit = self.terms.work + spare;
+            self.list(case.clone(), from_last).is_ok()
+        });
         if !listed {
             self.cases.truncate(before);
             // The other cases of this rule would most likely fail in the same way.
@@ -297,21 +302,41 @@ impl Splitter<'_> {
         listed
     }
 
-    fn list(&mut self, mut case: Case) -> Result<(), TooMany> {
-        let open: Vec<usize> = (0..case.states.len()).filter(|&stone| case.states[stone].is_open()).collect();
+    fn list(&mut self, mut case: Case, from_last: bool) -> Result<(), TooMany> {
+        let mut open: Vec<usize> = (0..case.states.len()).filter(|&stone| case.states[stone].is_open()).collect();
         if open.is_empty() {
             return self.finish(case);
         }
         if open.len() > MAX_FREE_STONES && case.conditions.iter().all(|&condition| !self.terms.uses_after(condition)) {
             return Err(TooMany);
         }
+        if from_last {
+            open.reverse();
+        }
         for stone in open {
-            if let Some(changed) = self.settle(case.with_states(stone, States::CHANGED)) {
-                with_stack(|| self.list(changed))?;
+            for changed in self.ways_to_change(&case, stone) {
+                with_stack(|| self.list(changed, from_last))?;
             }
             case.states[stone] = case.states[stone] & States::UNCHANGED;
             self.afford()?;
         }
         self.settle(case).map_or(Ok(()), |rest| self.finish(rest))
+    }
+
+    /// A stone that may come or go is one case, unless more than the measure waits to hear which.
+    fn ways_to_change(&mut self, case: &Case, stone: usize) -> Vec<Case> {
+        let Some(changed) = self.settle(case.with_states(stone, States::CHANGED)) else { return Vec::new() };
+        let terms = &*self.terms;
+        let waits = |&&condition: &&Term| {
+            let is_stone = |term| matches!(*terms.node(term), Node::Stone(other, _) if other as usize == stone);
+            terms.uses_after(condition) && terms.within_term(condition, |_| true).into_iter().any(is_stone)
+        };
+        if changed.states[stone] != States::CHANGED || changed.conditions.iter().filter(waits).nth(1).is_none() {
+            return vec![changed];
+        }
+        [States::REMOVED, States::ADDED]
+            .into_iter()
+            .filter_map(|way| self.settle(changed.with_states(stone, way)))
+            .collect()
     }
 }

@@ -47,7 +47,8 @@ fn describe(token: &Token) -> Diagnostic {
     match text {
         "&&" | "&" => instead("ampersands", "and")
             .help("write `p and q` or `p ∧ q`; the common part of two sets is `S intersect T`"),
-        "!" | "~" => instead("exclamation_mark", "not").help("write `not p` or `¬p`; \"is not equal to\" is `!=`"),
+        "!" | "~" => instead("exclamation_mark", "not")
+            .help("write `not p` or `¬p`; \"is not equal to\" is `!=`, and \"exactly one\" is `|{x in S: p}| = 1`"),
         "**" => instead("foreign_operator", "^"),
         "->" | "→" | "⟹" => instead("foreign_operator", "=>"),
         "<->" | "↔" | "⟺" => instead("foreign_operator", "<=>"),
@@ -56,6 +57,9 @@ fn describe(token: &Token) -> Diagnostic {
         "<>" => instead("foreign_operator", "!="),
         ":=" => instead("foreign_operator", "="),
         "·" | "⋅" | "∗" => instead("foreign_operator", "*"),
+        "≡" => instead("foreign_operator", "=").help("for a congruence, write `a mod n = b mod n`"),
+        "△" | "∆" | "⊖" => instead("foreign_operator", "union")
+            .help("for the elements in just one of two sets, write `(S - T) union (T - S)`"),
         "÷" => instead("foreign_operator", "/"),
         "–" | "—" | "‐" => instead("foreign_operator", "-"),
         "∣" => instead("foreign_operator", "|"),

@@ -69,3 +69,10 @@ fn empty_boards_have_one_position() {
         }
     }
 }
+
+/// Splitting 65 into equal heaps leaves 65 ones, five 13s or thirteen 5s, which are worth 0, 1 and 1.
+#[test]
+fn a_move_may_leave_more_heaps_than_a_word_has_bits() {
+    let file = "game g heaps [65] move split(h, H): exists d in 1..h: h mod d = 0 and H = [d for _ in 1..h / d]";
+    assert_eq!(answer(&["analyze", "-"], file)["start"]["grundy"], 2);
+}

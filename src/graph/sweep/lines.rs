@@ -158,8 +158,7 @@ mod tests {
         let (budget, mut rng) = (Budget::unlimited(), fastrand::Rng::with_seed(1));
         let (mut fast, mut slow) = (Lines::new(4, &budget).unwrap(), vec![BTreeSet::<u32>::new(); 4]);
         for _ in 0..8000 {
-            let lines: Vec<usize> =
-                (0..4).filter(|&line| rng.usize(..9) < if line == 0 { 8 } else { 4 }).collect();
+            let lines: Vec<usize> = (0..4).filter(|&line| rng.usize(..9) < if line == 0 { 8 } else { 4 }).collect();
             let mex = (0..).find(|value| lines.iter().all(|&line| !slow[line].contains(value))).unwrap();
             assert_eq!(fast.mex(&lines), mex as usize);
             fast.make_room(mex, &budget).unwrap();

@@ -1,11 +1,13 @@
 //! Lists and sets whose elements depend on the positions.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use super::compare::guard_of;
 use super::symbol::{Items, Part, Sort};
 use super::{Halt, Lowered, Lowering, Symbol, constant};
 use crate::check::tree::{Collection, Op};
-use crate::plan::term::{Fold, Probe, Term};
+use crate::plan::term::{Fold, Probe, Rewriter, Term};
 use crate::scheme::{Set, Value, ops};
 
 /// The most elements that are ever written out one by one.
@@ -165,6 +167,16 @@ impl Lowering<'_> {
                 a.parts.iter().zip(&b.parts).map(|(a, b)| self.merge(condition, &a.value, &b.value).map(Part::sure));
             return Ok(Symbol::list(merged.collect::<Lowered<_>>()?, true));
         }
+        if a.keyed && b.keyed {
+            let keys: BTreeSet<&Value> = a.parts.iter().chain(&b.parts).filter_map(Part::key).collect();
+            let part = |key: &Value| {
+                Part::when(
+                    self.terms.branch(condition, guard_of(&a, key), guard_of(&b, key)),
+                    Symbol::Const(key.clone()),
+                )
+            };
+            return Ok(Symbol::keyed(keys.into_iter().map(part).collect()));
+        }
         let opposite = self.terms.not(condition);
         let sides = a.parts.iter().map(|part| (part, condition)).chain(b.parts.iter().map(|part| (part, opposite)));
         let parts =
@@ -226,6 +238,26 @@ impl Lowering<'_> {
         let ranks: Vec<Term> =
             (0..items.parts.len()).map(|at| self.terms.sum(items.parts[..at].iter().map(|part| part.guard))).collect();
         Ok((self.by_rank(&items.parts, &ranks)?, length))
+    }
+
+    /// The same for at least the first `places` places, which a list made by one plain loop has too.
+    pub(super) fn leading(&mut self, list: &Symbol, places: i64) -> Lowered<Vec<Symbol>> {
+        if let Symbol::Items(items) = list
+            && let [Part { ranges, guard: Term::TRUE, value }] = &items.parts[..]
+            && let ([range], true) = (&ranges[..], items.ordered && places <= MAX_SPELT_OUT as i64)
+        {
+            self.spend(places as usize)?;
+            let most = self.terms.constant(self.terms.var_bounds(range.var).1);
+            let at_place = |place: i64| {
+                // Past the end the value is meaningless, but the variable must still keep to its bounds.
+
+                let turn = self.terms.offset(range.low, place);
+                let turn = self.terms.min([turn, most]);
+                value.rewritten(&mut self.terms, &mut Rewriter::replacing([(range.var, turn)]))
+            };
+            return Ok((0..places).map(at_place).collect());
+        }
+        self.compact(list).map(|(items, _)| items)
     }
 
     /// For each place, the value of the part that is there and has that rank.

@@ -108,7 +108,8 @@ impl<'a> Lowering<'a> {
         if same[0] == Term::FALSE {
             return Ok(Term::FALSE);
         }
-        let ((a, _), (b, _)) = (self.compact(a)?, self.compact(b)?);
+        let places = self.terms.bounds(length).1.min(self.terms.bounds(other).1);
+        let (a, b) = (self.leading(a, places)?, self.leading(b, places)?);
         for (at, (a, b)) in a.iter().zip(&b).enumerate() {
             let past_end = [length, other].map(|length| self.terms.within(length, i64::MIN, at as i64));
             let equal = self.equal(a, b)?;

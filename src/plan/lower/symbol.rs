@@ -137,7 +137,7 @@ impl Symbol {
         }
     }
 
-    fn rewritten(&self, terms: &mut Terms, rewriter: &mut Rewriter) -> Symbol {
+    pub fn rewritten(&self, terms: &mut Terms, rewriter: &mut Rewriter) -> Symbol {
         match self {
             Symbol::Const(_) => self.clone(),
             Symbol::Int(term) => Symbol::Int(rewriter.rewrite(terms, *term)),
