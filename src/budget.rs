@@ -77,6 +77,8 @@ impl Budget {
     pub fn filled<T: Clone>(&self, item: T, length: usize) -> Result<Vec<T>> {
         let mut vector = Vec::new();
         self.grow(&mut vector, length)?;
+        #[cfg(target_os = "linux")]
+        prefer_huge_pages(&mut vector);
         vector.resize(length, item);
         Ok(vector)
     }
@@ -109,6 +111,19 @@ impl Budget {
         };
         Diagnostic::new(Severity::Limit, code, message)
             .help(format!("try a smaller game with `-p NAME=VALUE` or `--at POSITION`, or {remedy}"))
+    }
+}
+
+/// Large tables are read at random, and with ordinary pages most reads also miss the address cache.
+#[cfg(target_os = "linux")]
+fn prefer_huge_pages<T>(table: &mut Vec<T>) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let start = table.as_mut_ptr().cast::<u8>();
+    let skipped = start.align_offset(HUGE_PAGE);
+    let length = (table.capacity() * size_of::<T>()).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    if length > 0 {
+        // SAFETY: the range lies inside the vector's allocation, and this advice changes no contents.
+        unsafe { libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
     }
 }
 

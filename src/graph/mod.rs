@@ -60,7 +60,7 @@ pub trait Solved: Sync + Send {
 
 type Solution = (Census, Box<dyn Solved>);
 
-const CELLS_PER_WALKED_MOVE: u64 = 32;
+const CELLS_PER_WALKED_MOVE: u64 = 64;
 
 /// One scope of one game, solved.
 pub struct Survey {

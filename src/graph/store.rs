@@ -82,6 +82,10 @@ impl Store {
         // SAFETY: a prefetch reads nothing and cannot fault, and every x86-64 has the instruction.
         unsafe {
             std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(slot.cast());
+            // The slot, or the next that is probed, may reach into another cache line.
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(
+                slot.wrapping_add(width::<WORDS>(self.words) + 2).cast(),
+            );
         }
         #[cfg(not(target_arch = "x86_64"))]
         let _ = slot;

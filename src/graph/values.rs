@@ -60,6 +60,13 @@ impl Values {
         if terminal { 1 } else { mex }
     }
 
+    /// In a flat game the core is the singular positions, where the two values are 0 and 1 in some
+    /// order, and elsewhere they are equal (Yamasaki).
+    #[inline]
+    pub(super) fn misere_value_if_flat(self) -> u32 {
+        self.grundy ^ u32::from(self.in_core())
+    }
+
     /// What it adds to the summary of a position that has it as an option.
     #[inline]
     pub(super) fn kinds(self) -> Kinds {

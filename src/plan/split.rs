@@ -3,12 +3,14 @@
 //! There are three ways to split: by the alternatives of an "or", by how one pile changes, and by
 //! which stone is the first to change. Any subset of them is correct; they differ only in speed.
 
-use super::term::{Fold, Node, Rewriter, States, Term, Terms, Var};
+use super::term::{Fold, Layout, Node, Rewriter, States, Term, Terms, Var};
 use crate::budget::{Budget, with_stack};
 
 /// Work that splitting may spend before it has found anything, and for each case that it finds.
 const BASE_WORK: u64 = 3_000_000;
 const WORK_PER_CASE_AND_STONE: u64 = 200;
+/// Linear conditions that are tried against each other.
+const MAX_ELIMINATED: usize = 6;
 const MAX_PILE_CASES: usize = 5_000;
 const MAX_STONE_CASES: usize = 150_000;
 /// A case that leaves more stones than this entirely free is not worth listing.
@@ -68,9 +70,11 @@ pub fn split(terms: &mut Terms, condition: Term, most: Effort, budget: &Budget) 
     let width = if terms.layout.paired { terms.layout.after.len() } else { 0 };
     let whole =
         Case { conditions: vec![condition], states: vec![terms.possible_states(); width], witnesses: Vec::new() };
+    let size: usize =
+        terms.within_term(condition, |_| true).into_iter().map(|term| terms.node(term).children().len()).sum();
     let efforts = [most, Effort::Alternatives, Effort::None].into_iter().filter(|&effort| effort <= most);
     let found = efforts.into_iter().find_map(|effort| {
-        let work_limit = terms.work + BASE_WORK + 4 * terms.len() as u64;
+        let work_limit = terms.work + BASE_WORK + 20 * size as u64;
         terms.if_it_fits(|terms| {
             let mut splitter = Splitter { terms, budget, effort, cases: Vec::new(), work_limit };
             splitter.split(whole.clone()).ok().map(|()| splitter.cases)
@@ -81,8 +85,12 @@ pub fn split(terms: &mut Terms, condition: Term, most: Effort, budget: &Budget) 
 
 impl Splitter<'_> {
     fn split(&mut self, case: Case) -> Result<(), TooMany> {
-        let Some(case) = self.settle(case) else { return self.afford() };
-        let is_closed = if self.terms.layout.paired { case.is_closed() } else { self.terms.layout.after.is_empty() };
+        let Some(case) = self.settle(case).and_then(|case| self.eliminate(case)) else { return self.afford() };
+        let is_closed = match self.terms.layout {
+            Layout { stones: true, .. } => case.is_closed(),
+            Layout { paired: true, .. } => case.states.iter().all(|&states| states == States::UNCHANGED),
+            Layout { ref after, .. } => after.is_empty(),
+        };
         if self.effort == Effort::None || is_closed && self.effort != Effort::Refute {
             return self.finish(case);
         }
@@ -211,6 +219,35 @@ impl Splitter<'_> {
                 return Some(Case { conditions, states: known.states().to_vec(), witnesses });
             }
         }
+    }
+
+    /// Adds or subtracts equations where that shortens another linear condition.
+    fn eliminate(&mut self, mut case: Case) -> Option<Case> {
+        // On piles a search bounds each size by every equation as it stands.
+        if !self.terms.layout.stones {
+            return Some(case);
+        }
+        let terms = &mut *self.terms;
+        let is_linear = |terms: &Terms, condition| terms.uses_after(condition) && terms.as_range(condition).is_some();
+        let linear: Vec<usize> = (0..case.conditions.len())
+            .filter(|&at| is_linear(terms, case.conditions[at]))
+            .take(MAX_ELIMINATED)
+            .collect();
+        let mut changed = false;
+        for (&at, &other, sign) in
+            linear.iter().flat_map(|at| linear.iter().flat_map(move |other| [(at, other, 1), (at, other, -1)]))
+        {
+            let pair = terms.as_range(case.conditions[at]).zip(terms.as_equation(case.conditions[other]));
+            let Some(((core, (low, high)), (equation, value))) = pair.filter(|_| at != other) else { continue };
+            let shorter = terms.if_it_fits(|terms| {
+                let sum = terms.linear([(core, 1), (equation, sign)], -sign * value);
+                (terms.summands(sum).0.len() < terms.summands(core).0.len()).then(|| terms.within(sum, low, high))
+            });
+            if let Some(shorter) = shorter.flatten() {
+                (case.conditions[at], changed) = (shorter, true);
+            }
+        }
+        if changed { self.settle(case) } else { Some(case) }
     }
 
     /// For an "or": the fewest and the most things about B that one of its alternatives fixes.

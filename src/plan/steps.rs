@@ -23,6 +23,8 @@ pub struct StepRule {
     pub groups: Vec<StepGroup>,
     /// The condition that a list of sizes is a position.
     pub is_position: Condition,
+    /// Whether one stone may always be taken from any pile, so that all below the start is reachable.
+    pub reaches_all: bool,
     /// Of all the conditions, in the order of their indices.
     pub tester: Tester,
     /// If the rule is "shrink any one pile by any amount" under conditions that treat all piles
@@ -92,6 +94,8 @@ impl StepRule {
         }
         let (groups, is_position) = (lister.without_overlap(found)?, lister.on_before(plan.is_position));
         let symmetric = lister.symmetry(&groups, is_position);
+        let free = groups.iter().find(|group| group.0 == (Term::TRUE, Term::TRUE)).map_or(&[][..], |group| &group.1);
+        let reaches_all = units(start).all(|(size, unit)| size == 0 || free.binary_search(&unit).is_ok());
         let mut conditions = IndexSet::new();
         let mut index = |condition| (condition != Term::TRUE).then(|| conditions.insert_full(condition).0);
         let groups = groups
@@ -102,10 +106,16 @@ impl StepRule {
         (!lister.terms.overflowed).then(|| StepRule {
             groups,
             is_position,
+            reaches_all,
             tester: Tester::new(lister.terms, &plan.recipes, conditions.into_iter().collect(), &[], tuning),
             symmetric,
         })
     }
+}
+
+/// From the last pile to the first: its size, and the step that takes one stone from it.
+fn units(start: &[i64]) -> impl Iterator<Item = (u64, u64)> {
+    start.iter().rev().scan(1, |unit, &size| Some((size as u64, std::mem::replace(unit, *unit * (size as u64 + 1)))))
 }
 
 /// A condition of a case that is not about the step alone.
@@ -242,12 +252,9 @@ impl Lister<'_> {
 
     fn symmetry(&mut self, groups: &[(Gates, Vec<u64>)], is_position: Term) -> Option<Vec<usize>> {
         let mut of_pile = Vec::new();
-        let mut unit = 1;
-        for &size in self.start.iter().rev() {
-            let has_ray =
-                |steps: &Vec<u64>| (1..=size as u64).all(|amount| steps.binary_search(&(amount * unit)).is_ok());
+        for (size, unit) in units(self.start) {
+            let has_ray = |steps: &Vec<u64>| (1..=size).all(|amount| steps.binary_search(&(amount * unit)).is_ok());
             of_pile.insert(0, groups.iter().position(|group| has_ray(&group.1))?);
-            unit *= size as u64 + 1;
         }
         let bounds = &self.terms.layout.before;
         let only_rays = groups.iter().map(|group| group.1.len() as i64).sum::<i64>() == self.start.iter().sum::<i64>();

@@ -20,6 +20,8 @@ pub enum Method {
     Rays,
     Cones,
     Symmetry,
+    /// Taking a flat game's misère values from its normal ones.
+    Flatness,
 }
 
 #[derive(Clone, Copy)]
@@ -47,26 +49,21 @@ impl Tuning {
 
 impl Method {
     #[cfg(test)]
-    pub const ALL: [Method; 12] = {
-        use Method::{
-            Columns, CompiledClaims, Cones, Divisors, Lowering, Masks, Members, Rays, Residues, Sweep, Symmetry,
-            Tabulation,
-        };
-        [
-            Lowering,
-            Masks,
-            Members,
-            Residues,
-            Divisors,
-            Tabulation,
-            CompiledClaims,
-            Columns,
-            Sweep,
-            Rays,
-            Cones,
-            Symmetry,
-        ]
-    };
+    pub const ALL: [Method; 13] = [
+        Self::Lowering,
+        Self::Masks,
+        Self::Members,
+        Self::Residues,
+        Self::Divisors,
+        Self::Tabulation,
+        Self::CompiledClaims,
+        Self::Columns,
+        Self::Sweep,
+        Self::Rays,
+        Self::Cones,
+        Self::Symmetry,
+        Self::Flatness,
+    ];
 
     /// Tells the tests that this method has been used, so that they can count what they reach.
     #[inline]

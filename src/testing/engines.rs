@@ -107,7 +107,7 @@ const ON_PILES: [Method; 7] = [
     Method::CompiledClaims,
     Method::Columns,
 ];
-const ON_STEP_RULES: [Method; 4] = [Method::Sweep, Method::Rays, Method::Cones, Method::Symmetry];
+const ON_STEP_RULES: [Method; 5] = [Method::Sweep, Method::Rays, Method::Cones, Method::Symmetry, Method::Flatness];
 const ON_STONES: [Method; 1] = [Method::Masks];
 
 #[test]

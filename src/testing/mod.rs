@@ -6,6 +6,7 @@ mod definitions;
 mod engines;
 mod expressions;
 mod rules;
+mod wordings;
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -31,8 +32,11 @@ impl Files {
     }
 
     fn load(&self) -> Result<Loaded, Vec<Diagnostic>> {
-        let (arguments, mut diagnostics) =
-            (Arguments { path: Path::new("main.game"), params: &[], at: None }, Vec::new());
+        self.load_with(&[])
+    }
+
+    fn load_with(&self, params: &[String]) -> Result<Loaded, Vec<Diagnostic>> {
+        let (arguments, mut diagnostics) = (Arguments { path: Path::new("main.game"), params, at: None }, Vec::new());
         arguments.load(self, &Budget::unlimited(), &mut Sources::default(), &mut diagnostics).ok_or(diagnostics)
     }
 }

@@ -54,6 +54,11 @@ fn errors() {
 }
 
 #[test]
+fn limits() {
+    run_group("limits");
+}
+
+#[test]
 fn scale() {
     run_group("scale");
 }

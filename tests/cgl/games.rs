@@ -66,7 +66,12 @@ const KNOWN: &[(&str, &[&str], &str)] = &[
 ];
 
 pub fn files() -> BTreeSet<String> {
-    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/games")).expect("the folder is there");
+    files_in("games")
+}
+
+fn files_in(folder: &str) -> BTreeSet<String> {
+    let folder =
+        std::fs::read_dir(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).expect("the folder is there");
     folder.map(|entry| entry.expect("an entry").file_name().to_string_lossy().into_owned()).collect()
 }
 
@@ -80,5 +85,15 @@ fn every_game_has_its_known_result() {
             arguments.extend(params.iter().flat_map(|param| ["-p", param]));
             assert_eq!(crate::answer(&arguments, "")["value"], true, "{game} under {engine}");
         }
+    }
+}
+
+/// Each of these files states its known theorem as a claim.
+#[test]
+fn the_benchmarks_games_keep_their_theorems_under_both_engines() {
+    for file in files_in("benches/literature") {
+        let path = format!("../benches/literature/{file}");
+        let [fast, slow] = ["auto", "literal"].map(|engine| crate::answer(&["analyze", &path, "--engine", engine], ""));
+        assert_eq!((&fast, &fast["claims"][0]["holds"]), (&slow, &true.into()), "{file}");
     }
 }

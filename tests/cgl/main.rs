@@ -1,5 +1,6 @@
 //! Tests of the `cgl` command as a user runs it.
 
+mod budget;
 mod cases;
 mod commands;
 mod diagnostics;

@@ -3,8 +3,8 @@
 use super::lines::Lines;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
-use crate::graph::Values;
 use crate::graph::values::{Kinds, value_limit};
+use crate::graph::{Property, Values};
 
 /// The geometry fills and clears the lines, names a cell's neighbours, and then closes the cell.
 pub trait Gather {
@@ -13,6 +13,11 @@ pub trait Gather {
     const DOWNWARD: bool;
     /// Of the sweeps over one table, one counts as visiting its positions.
     const SHOWS_PROGRESS: bool = false;
+
+    /// Whether the rest of the sweep is of no use.
+    fn has_stopped(&self) -> bool {
+        false
+    }
 
     /// Whether the cell is to be closed.
     fn wants(&self, cell: usize) -> bool;
@@ -43,7 +48,7 @@ impl Bits {
         budget.filled(if value { !0 } else { 0 }, 2 * cells.div_ceil(128)).map(Bits)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, cell: usize) -> bool {
         self.0[cell / 64] >> (cell % 64) & 1 == 1
     }
@@ -80,32 +85,32 @@ impl Gather for Reach {
         true
     }
 
-    #[inline]
+    #[inline(always)]
     fn clear(&mut self, line: usize) {
         self.lines[line] = false;
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, line: usize, cell: usize) {
         self.lines[line] |= self.reached.get(cell);
     }
 
-    #[inline]
+    #[inline(always)]
     fn merge(&mut self, line: usize, other: usize) {
         self.lines[line] |= self.lines[other];
     }
 
-    #[inline]
+    #[inline(always)]
     fn include_line(&mut self, line: usize) {
         self.found |= self.lines[line];
     }
 
-    #[inline]
+    #[inline(always)]
     fn include_cells(&mut self, mut cells: impl Iterator<Item = usize>) {
         self.found = self.found || cells.any(|cell| self.reached.get(cell));
     }
 
-    #[inline]
+    #[inline(always)]
     fn close(&mut self, cell: usize, _: impl FnOnce() -> u128) -> Result<()> {
         self.reached.0[cell / 64] |= u64::from(std::mem::take(&mut self.found) || cell == self.start) << (cell % 64);
         Ok(())
@@ -119,12 +124,12 @@ pub struct Numbers {
 }
 
 impl Numbers {
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, cell: usize) -> u32 {
         u32::from(self.low[cell]) | self.high.get(cell).map_or(0, |&high| u32::from(high) << 16)
     }
 
-    #[inline]
+    #[inline(always)]
     fn set(&mut self, cell: usize, value: u32, budget: &Budget) -> Result<()> {
         self.low[cell] = value as u16;
         if value >> 16 != 0 {
@@ -137,19 +142,32 @@ impl Numbers {
     }
 }
 
-/// Finds the normal values and the marks; or the misère values and the number of moves.
+/// Over some options: their number, above eight bits for their kinds.
+#[derive(Clone, Copy, Default)]
+struct Tally(u64);
+
+impl Tally {
+    #[inline(always)]
+    fn with(self, other: Tally) -> Tally {
+        Tally((self.0 + (other.0 & !0xFF)) | (other.0 & 0xFF))
+    }
+}
+
+/// Finds the misère values; or the normal values, the marks and the number of moves.
 pub struct Mex<'a, const MISERE: bool> {
     pub values: Numbers,
     pub marks: Vec<u8>,
     pub moves: u128,
+    /// Whether to stop at the first position that is not flat.
+    pub only_if_flat: bool,
+    stopped: bool,
     scope: &'a Bits,
     budget: &'a Budget,
     /// The last line holds the options that are on no other.
     lines: Lines,
     included: Vec<usize>,
-    /// Over the options so far: in misère play their number, and otherwise their kinds.
-    tally: u64,
-    tallies: Vec<u64>,
+    tally: Tally,
+    tallies: Vec<Tally>,
 }
 
 impl<'a, const MISERE: bool> Mex<'a, MISERE> {
@@ -158,25 +176,23 @@ impl<'a, const MISERE: bool> Mex<'a, MISERE> {
             values: Numbers { low: budget.filled(0, cells)?, high: Vec::new() },
             marks: budget.filled(0, if MISERE { 0 } else { cells })?,
             moves: 0,
+            only_if_flat: false,
+            stopped: false,
             scope,
             budget,
             lines: Lines::new(lines + 1, budget)?,
             included: Vec::new(),
-            tally: 0,
-            tallies: budget.filled(0, lines)?,
+            tally: Tally::default(),
+            tallies: budget.filled(Tally::default(), lines)?,
         })
     }
 
-    #[inline]
-    fn combined(a: u64, b: u64) -> u64 {
-        if MISERE { a + b } else { a | b }
-    }
-
     /// A cell's value, and what it adds to a tally.
-    #[inline]
-    fn option(values: &Numbers, marks: &[u8], cell: usize) -> (u32, u64) {
+    #[inline(always)]
+    fn option(values: &Numbers, marks: &[u8], cell: usize) -> (u32, Tally) {
         let value = values.get(cell);
-        (value, if MISERE { 1 } else { Values { grundy: value, misere_grundy: 0, marks: marks[cell] }.kinds().into() })
+        let kinds = if MISERE { 0 } else { Values { grundy: value, misere_grundy: 0, marks: marks[cell] }.kinds() };
+        (value, Tally(1 << 8 | u64::from(kinds)))
     }
 }
 
@@ -184,40 +200,44 @@ impl<const MISERE: bool> Gather for Mex<'_, MISERE> {
     const DOWNWARD: bool = false;
     const SHOWS_PROGRESS: bool = !MISERE;
 
-    #[inline]
+    fn has_stopped(&self) -> bool {
+        self.stopped
+    }
+
+    #[inline(always)]
     fn wants(&self, cell: usize) -> bool {
         self.scope.get(cell)
     }
 
-    #[inline]
+    #[inline(always)]
     fn clear(&mut self, line: usize) {
         self.lines.clear(line);
-        self.tallies[line] = 0;
+        self.tallies[line] = Tally::default();
     }
 
     /// A cell out of scope is an option of no cell in scope, so it may be left off.
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, line: usize, cell: usize) {
         if self.scope.get(cell) {
             let (value, tally) = Self::option(&self.values, &self.marks, cell);
             self.lines.insert(line, value);
-            self.tallies[line] = Self::combined(self.tallies[line], tally);
+            self.tallies[line] = self.tallies[line].with(tally);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn merge(&mut self, line: usize, other: usize) {
         self.lines.merge(line, other);
-        self.tallies[line] = Self::combined(self.tallies[line], self.tallies[other]);
+        self.tallies[line] = self.tallies[line].with(self.tallies[other]);
     }
 
-    #[inline]
+    #[inline(always)]
     fn include_line(&mut self, line: usize) {
         self.included.push(line);
-        self.tally = Self::combined(self.tally, self.tallies[line]);
+        self.tally = self.tally.with(self.tallies[line]);
     }
 
-    #[inline]
+    #[inline(always)]
     fn include_cells(&mut self, cells: impl Iterator<Item = usize>) {
         let (loose, mut tally) = (self.tallies.len(), self.tally);
         if !self.included.contains(&loose) {
@@ -225,23 +245,22 @@ impl<const MISERE: bool> Gather for Mex<'_, MISERE> {
             self.included.push(loose);
         }
         let options = cells.map(|cell| Self::option(&self.values, &self.marks, cell));
-        self.lines
-            .extend(loose, options.inspect(|option| tally = Self::combined(tally, option.1)).map(|option| option.0));
+        self.lines.extend(loose, options.inspect(|option| tally = tally.with(option.1)).map(|option| option.0));
         self.tally = tally;
     }
 
-    #[inline]
+    #[inline(always)]
     fn close(&mut self, cell: usize, weight: impl FnOnce() -> u128) -> Result<()> {
         let mex = u32::try_from(self.lines.mex(&self.included)).map_err(|_| value_limit(32))?;
-        let tally = std::mem::take(&mut self.tally);
+        let Tally(tally) = std::mem::take(&mut self.tally);
         self.included.clear();
-        let value = if MISERE {
-            self.moves += if tally == 0 { 0 } else { u128::from(tally) * weight() };
-            Values::misere_value(mex, tally == 0)
-        } else {
-            self.marks[cell] = Values::judge(mex, 0, tally as Kinds).marks;
-            mex
-        };
+        let value = if MISERE { Values::misere_value(mex, tally == 0) } else { mex };
+        if !MISERE {
+            let values = Values::judge(mex, 0, tally as Kinds);
+            self.marks[cell] = values.marks;
+            self.moves += if tally == 0 { 0 } else { u128::from(tally >> 8) * weight() };
+            self.stopped |= self.only_if_flat && values.breaks(Property::Flat);
+        }
         self.lines.make_room(value, self.budget)?;
         self.values.set(cell, value, self.budget)
     }

@@ -14,6 +14,8 @@ use crate::plan::{Condition, Method, StepRule, Tuning};
 
 /// Cells and listed options between two looks at the budget.
 const POLL: usize = 1 << 16;
+/// Cells of one row that are prepared together. In tests it is short, so that small games have several.
+const STRETCH: usize = if cfg!(test) { 3 } else { 64 };
 
 pub struct Grid {
     start: Vec<i64>,
@@ -137,18 +139,129 @@ impl Grid {
 
     /// The least lowest digit at which `jump` fits, in the row of `sizes`.
     #[inline]
-    fn fits_from(&self, jump: &Jump, sizes: &[i64]) -> i64 {
-        if self.order[1..].iter().all(|&pile| jump.amounts[pile] <= sizes[pile]) { jump.lowest } else { i64::MAX }
+    fn fits_from(&self, jump: &Jump, sizes: &[i64]) -> Option<usize> {
+        self.order[1..].iter().all(|&pile| jump.amounts[pile] <= sizes[pile]).then_some(jump.lowest as usize)
     }
 }
 
-/// A ring's state in one row.
+/// How far a ring has been fed and read.
 #[derive(Clone, Copy, Default)]
 struct Cursor {
+    /// The next turn to be fed, and its slot.
+    turn: usize,
     slot: usize,
-    /// The lowest digits from which the line is carried on, and from which it is fed.
-    carries_from: i64,
-    feeds_from: i64,
+    /// The slot of the next cell to be closed.
+    read: usize,
+    /// In this row, the turns from which the line is carried on, and from which it is fed.
+    carries_from: usize,
+    feeds_from: usize,
+}
+
+/// One sweep. Going downward is going upward in the mirror image of the box, with the two
+/// conditions exchanged, so it counts turns and not cells.
+struct Pass<'a, G> {
+    grid: &'a Grid,
+    truths: &'a Truths,
+    gather: &'a mut G,
+    cursors: Vec<Cursor>,
+    /// For each group, the lowest digit and the distance of each jump that fits in this row.
+    fitting: Vec<Vec<(usize, usize)>>,
+}
+
+impl<G: Gather> Pass<'_, G> {
+    /// Which of a group's two conditions is on the cell being closed, and which on its neighbours.
+    const OWN: usize = G::DOWNWARD as usize;
+    const THEIRS: usize = 1 - Self::OWN;
+
+    #[inline(always)]
+    fn cell(grid: &Grid, turn: usize) -> usize {
+        if G::DOWNWARD { grid.cells - 1 - turn } else { turn }
+    }
+
+    /// Returns about how much work each cell of the row is.
+    fn start_row(&mut self, row: usize, sizes: &[i64]) -> usize {
+        let grid = self.grid;
+        let from = |jump| grid.fits_from(jump, sizes).map_or(usize::MAX, |digit| row + digit);
+        for (ring, cursor) in grid.rings.iter().zip(&mut self.cursors) {
+            cursor.carries_from = from(&ring.stride);
+            cursor.feeds_from = if let Feed::Cell(first) = &ring.feed { from(first) } else { cursor.carries_from };
+        }
+        for (group, fitting) in grid.groups.iter().zip(&mut self.fitting) {
+            fitting.clear();
+            fitting.extend(group.jumps.iter().filter_map(|jump| Some((grid.fits_from(jump, sizes)?, jump.distance))));
+        }
+        1 + grid.rings.len() + self.fitting.iter().map(Vec::len).sum::<usize>()
+    }
+
+    /// Brings a ring's lines up to date for the turns before `end`.
+    #[inline(always)]
+    fn feed(&mut self, at: usize, end: usize) {
+        let (grid, ring, Cursor { turn, mut slot, carries_from, feeds_from, .. }) =
+            (self.grid, &self.grid.rings[at], self.cursors[at]);
+        for turn in turn..end {
+            let line = ring.first_line + slot;
+            if turn < carries_from {
+                self.gather.clear(line);
+            }
+            match ring.feed {
+                _ if turn < feeds_from => {}
+                Feed::Cell(ref first) => {
+                    let cell = Self::cell(grid, turn - first.distance);
+                    if self.truths.holds(ring.gates[Self::THEIRS], cell) {
+                        self.gather.add(line, cell);
+                    }
+                }
+                Feed::Ring(source) => {
+                    let (ahead, source) = (self.cursors[source], &grid.rings[source]);
+                    let back = ahead.turn + ring.stride.distance - turn;
+                    let slot =
+                        if ahead.slot >= back { ahead.slot - back } else { ahead.slot + source.stride.distance - back };
+                    self.gather.merge(line, source.first_line + slot);
+                }
+            }
+            slot = ring.after(slot);
+        }
+        (self.cursors[at].turn, self.cursors[at].slot) = (end, slot);
+    }
+
+    #[inline(always)]
+    fn close(&mut self, turn: usize, digit: usize) -> Result<()> {
+        let (grid, truths, cell) = (self.grid, self.truths, Self::cell(self.grid, turn));
+        let wanted = self.gather.wants(cell);
+        for (ring, cursor) in grid.rings.iter().zip(&mut self.cursors) {
+            if wanted && ring.counts && truths.holds(ring.gates[Self::OWN], cell) {
+                self.gather.include_line(ring.first_line + cursor.read);
+            }
+            cursor.read = ring.after(cursor.read);
+        }
+        if !wanted {
+            return Ok(());
+        }
+        for (group, fitting) in
+            grid.groups.iter().zip(&self.fitting).filter(|(group, _)| truths.holds(group.gates[Self::OWN], cell))
+        {
+            let all_fit = fitting.last().is_none_or(|last| last.0 <= digit);
+            let fit = if all_fit { fitting.len() } else { fitting.partition_point(|jump| jump.0 <= digit) };
+            let neighbours = fitting[..fit].iter().map(|jump| Self::cell(grid, turn - jump.1));
+            match group.gates[Self::THEIRS] {
+                None => self.gather.include_cells(neighbours),
+                gate => self.gather.include_cells(neighbours.filter(|&neighbour| truths.holds(gate, neighbour))),
+            }
+        }
+        self.gather.close(cell, || 1)
+    }
+}
+
+impl Ring {
+    #[inline(always)]
+    fn after(&self, slot: usize) -> usize {
+        if slot + 1 == self.stride.distance { 0 } else { slot + 1 }
+    }
+
+    /// Whether all that it needs lies in earlier rows, which are this long.
+    fn crosses_rows(&self, row: usize) -> bool {
+        self.stride.distance >= row && !matches!(&self.feed, Feed::Cell(first) if first.distance < row)
+    }
 }
 
 impl Geometry for Grid {
@@ -179,85 +292,30 @@ impl Geometry for Grid {
         Ok(true)
     }
 
-    /// Going downward is going upward in the mirror image of the box, with the two conditions exchanged.
+    /// Rings that cross rows are fed a stretch at a time, so that their cache misses overlap.
     fn sweep<G: Gather>(&self, truths: &Truths, gather: &mut G, budget: &Budget) -> Result<()> {
-        let real = |turn: usize| if G::DOWNWARD { self.cells - 1 - turn } else { turn };
-        let (own, theirs) = (usize::from(G::DOWNWARD), usize::from(!G::DOWNWARD));
-        let (mut sizes, mut cursors) = (vec![0; self.start.len()], vec![Cursor::default(); self.rings.len()]);
-        // For each group, the lowest digit and the distance of each jump that fits in this row.
-        let mut fitting = vec![Vec::<(i64, usize)>::new(); self.groups.len()];
-        let (mut turn, mut polled, mut work) = (0, 0, 0);
-        while turn < self.cells {
-            for (ring, cursor) in self.rings.iter().zip(&mut cursors) {
-                cursor.carries_from = self.fits_from(&ring.stride, &sizes);
-                cursor.feeds_from = if let Feed::Cell(first) = &ring.feed {
-                    self.fits_from(first, &sizes)
-                } else {
-                    cursor.carries_from
-                };
-            }
-            for (group, fitting) in self.groups.iter().zip(&mut fitting) {
-                fitting.clear();
-                fitting.extend(
-                    group
-                        .jumps
-                        .iter()
-                        .filter(|jump| self.fits_from(jump, &sizes) < i64::MAX)
-                        .map(|jump| (jump.lowest, jump.distance)),
-                );
-            }
-            let row_work = 1 + self.rings.len() + fitting.iter().map(Vec::len).sum::<usize>();
-            for digit in 0..=self.start[self.order[0]] {
-                let (cell, wanted) = (real(turn), gather.wants(real(turn)));
-                for (at, ring) in self.rings.iter().enumerate() {
-                    let cursor = cursors[at];
-                    let line = ring.first_line + cursor.slot;
-                    if digit < cursor.carries_from {
-                        gather.clear(line);
-                    }
-                    match &ring.feed {
-                        _ if digit < cursor.feeds_from => {}
-                        Feed::Cell(first) if truths.holds(ring.gates[theirs], real(turn - first.distance)) => {
-                            gather.add(line, real(turn - first.distance))
-                        }
-                        Feed::Cell(_) => {}
-                        &Feed::Ring(source) => {
-                            // That ring's cursor has already moved on.
-                            let (slot, back, source) =
-                                (cursors[source].slot, ring.stride.distance + 1, &self.rings[source]);
-                            gather.merge(
-                                line,
-                                source.first_line
-                                    + if slot >= back { slot - back } else { slot + source.stride.distance - back },
-                            );
-                        }
-                    }
-                    if wanted && ring.counts && truths.holds(ring.gates[own], cell) {
-                        gather.include_line(line);
-                    }
-                    cursors[at].slot = if cursor.slot + 1 == ring.stride.distance { 0 } else { cursor.slot + 1 };
+        let (cursors, fitting) = (vec![Cursor::default(); self.rings.len()], vec![Vec::new(); self.groups.len()]);
+        let mut pass = Pass { grid: self, truths, gather, cursors, fitting };
+        let length = self.start[self.order[0]] as usize + 1;
+        let (crossing, along): (Vec<usize>, Vec<usize>) =
+            (0..self.rings.len()).partition(|&at| self.rings[at].crosses_rows(length));
+        let (mut sizes, mut polled, mut work) = (vec![0; self.start.len()], 0, 0);
+        for row in (0..self.cells).step_by(length) {
+            let work_per_cell = pass.start_row(row, &sizes);
+            for from in (row..row + length).step_by(STRETCH) {
+                let end = (from + STRETCH).min(row + length);
+                crossing.iter().for_each(|&ring| pass.feed(ring, end));
+                for turn in from..end {
+                    along.iter().for_each(|&ring| pass.feed(ring, turn + 1));
+                    pass.close(turn, turn - row)?;
                 }
-                if wanted {
-                    for (group, fitting) in
-                        self.groups.iter().zip(&fitting).filter(|(group, _)| truths.holds(group.gates[own], cell))
-                    {
-                        let fits = if fitting.last().is_none_or(|last| last.0 <= digit) {
-                            fitting.len()
-                        } else {
-                            fitting.partition_point(|jump| jump.0 <= digit)
-                        };
-                        let neighbours = fitting[..fits].iter().map(|jump| real(turn - jump.1));
-                        match group.gates[theirs] {
-                            None => gather.include_cells(neighbours),
-                            gate => gather.include_cells(neighbours.filter(|&neighbour| truths.holds(gate, neighbour))),
-                        }
-                    }
-                    gather.close(cell, || 1)?;
+                if pass.gather.has_stopped() {
+                    return Ok(());
                 }
-                (turn, work) = (turn + 1, work + row_work);
+                work += work_per_cell * (end - from);
                 if work > POLL {
-                    budget.advance(if G::SHOWS_PROGRESS { (turn - polled) as u64 } else { 0 })?;
-                    (polled, work) = (turn, 0);
+                    budget.advance(if G::SHOWS_PROGRESS { (end - polled) as u64 } else { 0 })?;
+                    (polled, work) = (end, 0);
                 }
             }
             self.advance(&mut sizes, 1);

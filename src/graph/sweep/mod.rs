@@ -1,8 +1,8 @@
 //! Solves a step rule on piles by sweeping a dense table, without listing anyone's options.
 //!
 //! Positions along a line share their options, so each line keeps a summary of what it has passed.
-//! One sweep downward finds what is reachable. Then two sweeps upward, which need nothing of each
-//! other and so run side by side, find the normal and the misère values.
+//! A sweep downward finds what is reachable, and one upward the normal values and the verdicts. If
+//! the game is not flat, a third runs beside that one for the misère values.
 
 mod families;
 mod gather;
@@ -13,7 +13,7 @@ mod sorted;
 use std::ops::Range;
 
 use super::{Census, Scope, Solution, Solved, Values, Visit};
-use crate::budget::Budget;
+use crate::budget::{Budget, join};
 use crate::diagnostic::Result;
 use crate::plan::{Condition, LANES, Layout, Method, Mover, StepRule, Steps, Tester, Tuning};
 use crate::scheme::{Position, Scheme};
@@ -65,7 +65,8 @@ impl Truths {
 struct Swept<G> {
     geometry: G,
     normal: Numbers,
-    misere: Numbers,
+    /// A flat game needs none.
+    misere: Option<Numbers>,
     /// Zero for a cell that is not in scope.
     marks: Vec<u8>,
 }
@@ -137,10 +138,11 @@ impl Task<'_> {
 
     fn sweep<G: Geometry>(&self, geometry: G, rule: StepRule, scheme: &Scheme) -> Outcome {
         let (budget, cells, lines) = (self.budget, geometry.cells(), geometry.lines());
-        let StepRule { tester, is_position, .. } = rule;
+        let StepRule { tester, is_position, reaches_all, .. } = rule;
         let Some(truths) = test_conditions(&geometry, tester, scheme, budget)? else { return Ok(None) };
         Method::Sweep.note();
         let scope = match (self.scope, is_position) {
+            _ if reaches_all => Bits::new(cells, true, budget)?,
             (Scope::All, None) => Bits::new(cells, true, budget)?,
             (Scope::All, Some(index)) => truths.0[index].clone(),
             (Scope::Reachable, _) => {
@@ -154,18 +156,32 @@ impl Task<'_> {
                 reach.reached
             }
         };
-        let (mut normal, mut misere) =
-            (Mex::<false>::new(&scope, cells, lines, budget)?, Mex::<true>::new(&scope, cells, lines, budget)?);
-        let threads = if cells > 1 << 14 { budget.threads() } else { 1 };
-        let (first, second) = crate::budget::join(
-            threads,
-            || geometry.sweep(&truths, &mut normal, budget),
-            || geometry.sweep(&truths, &mut misere, budget),
-        );
-        first.and(second)?;
+        let normal = |only_if_flat| {
+            let mut normal = Mex::<false>::new(&scope, cells, lines, budget)?;
+            normal.only_if_flat = only_if_flat;
+            geometry.sweep(&truths, &mut normal, budget)?;
+            Ok((!normal.has_stopped()).then_some((normal.values, normal.marks, normal.moves)))
+        };
+        let misere = || {
+            let mut misere = Mex::<true>::new(&scope, cells, lines, budget)?;
+            geometry.sweep(&truths, &mut misere, budget).map(|()| misere.values)
+        };
+        // A game that is not flat usually shows it among its smallest positions, so little is lost by hoping.
+        let hope: Result<_> = if self.tuning.allows(Method::Flatness) { normal(true) } else { Ok(None) };
+        let ((normal, marks, moves), misere) = match hope? {
+            Some(found) => {
+                Method::Flatness.note();
+                (found, None)
+            }
+            None => {
+                let (normal, misere) =
+                    join(if cells > 1 << 14 { budget.threads() } else { 1 }, || normal(false), misere);
+                (normal?.expect("it was not asked to stop"), Some(misere?))
+            }
+        };
         let mut census = Census::default();
-        census.counts.moves = misere.moves;
-        let swept = Swept { geometry, normal: normal.values, misere: misere.values, marks: normal.marks };
+        census.counts.moves = moves;
+        let swept = Swept { geometry, normal, misere, marks };
         swept.count(&mut census, budget)?;
         Ok(Some((census, Box::new(swept))))
     }
@@ -197,8 +213,9 @@ fn test_conditions(
 impl<G: Geometry> Swept<G> {
     #[inline]
     fn values(&self, cell: usize) -> Option<Values> {
-        let marks = self.marks[cell];
-        (marks != 0).then(|| Values { grundy: self.normal.get(cell), misere_grundy: self.misere.get(cell), marks })
+        let values = Values { grundy: self.normal.get(cell), misere_grundy: 0, marks: self.marks[cell] };
+        let misere_grundy = self.misere.as_ref().map_or(values.misere_value_if_flat(), |misere| misere.get(cell));
+        (values.marks != 0).then_some(Values { misere_grundy, ..values })
     }
 
     /// Counts all but the moves.

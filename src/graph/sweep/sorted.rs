@@ -204,6 +204,9 @@ impl Geometry for Sorted {
             } else {
                 advance(sizes)
             }
+            if gather.has_stopped() {
+                break;
+            }
             if (turn + 1).is_multiple_of(POLL) {
                 budget.advance(if G::SHOWS_PROGRESS { POLL as u64 } else { 0 })?;
             }

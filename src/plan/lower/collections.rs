@@ -1,6 +1,5 @@
 //! Lists and sets whose elements depend on the positions.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::compare::guard_of;
@@ -168,7 +167,9 @@ impl Lowering<'_> {
             return Ok(Symbol::list(merged.collect::<Lowered<_>>()?, true));
         }
         if a.keyed && b.keyed {
-            let keys: BTreeSet<&Value> = a.parts.iter().chain(&b.parts).filter_map(Part::key).collect();
+            let mut keys: Vec<&Value> = a.parts.iter().chain(&b.parts).filter_map(Part::key).collect();
+            keys.sort();
+            keys.dedup();
             let part = |key: &Value| {
                 Part::when(
                     self.terms.branch(condition, guard_of(&a, key), guard_of(&b, key)),

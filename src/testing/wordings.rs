@@ -1,0 +1,45 @@
+//! Different wordings of one rule reach the same kind of plan, and give the same table.
+
+use std::path::Path;
+
+use super::Files;
+use crate::analysis::{Row, table};
+use crate::budget::Budget;
+use crate::graph::{Engine, Game, Scope};
+use crate::plan::{Method, Tuning, USED};
+
+/// A file's table, after checking that it was made by all of `methods` and with no search on stones.
+fn solved(path: &str, params: &[&str], methods: &[Method]) -> Vec<Row> {
+    let text = std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).expect(path);
+    let params: Vec<String> = params.iter().map(|param| param.to_string()).collect();
+    let (loaded, budget) = (Files::single(text).load_with(&params).expect(path), Budget::unlimited());
+    USED.set(0);
+    let game =
+        Game::new(&loaded.scheme, Engine::Compiled(Tuning { eager: true, ..Tuning::default() }), &budget).expect(path);
+    let on_piles = loaded.scheme.stones().is_empty();
+    let rows =
+        table(&game, &loaded.start, if on_piles { Scope::All } else { Scope::Reachable }, None, &budget).expect(path);
+    methods.iter().for_each(|&method| assert_eq!(USED.get() >> method as u32 & 1, 1, "{path} does not use {method:?}"));
+    assert!(on_piles || game.space.obstacle().is_none(), "{path} searches");
+    rows
+}
+
+#[test]
+fn every_wording_of_a_benchmark_game_gets_its_kernel() {
+    let games: [(_, &[_], &[_], _); 5] = [
+        ("wythoff", &["a=70", "b=90"], &[Method::Rays], ["counts", "sets", "steps"]),
+        ("maya", &["sizes=6,7,8,9"], &[Method::Symmetry], ["counts", "sets", "steps"]),
+        ("moore", &["sizes=5,5,5,5"], &[Method::Cones], ["counts", "sets", "steps"]),
+        ("chomp", &["rows=5", "columns=6"], &[Method::Masks], ["helpers", "sets", "steps"]),
+        ("cram", &["rows=4", "columns=4"], &[Method::Masks], ["counts", "sets", "steps"]),
+    ];
+    for (game, params, methods, wordings) in games {
+        let model = solved(&format!("games/{game}.game"), params, methods);
+        for wording in wordings {
+            assert!(
+                solved(&format!("benches/wordings/{game}.{wording}.game"), params, methods) == model,
+                "{game}.{wording}"
+            );
+        }
+    }
+}
