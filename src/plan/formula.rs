@@ -8,7 +8,11 @@ use crate::check::tree::{Body, Clause};
 use crate::scheme::{Board, Scheme};
 
 /// Work allowed for one clause with its quantifiers unrolled, and then with them left as loops.
-const WORK_PER_CLAUSE: u64 = 80_000_000;
+/// A rule about two stones at a time takes work that is cubic in their number.
+fn work_per_clause(layout: &Layout) -> u64 {
+    let stones = if layout.stones { layout.before.len() as u64 } else { 0 };
+    (4_000_000 + 200 * stones.pow(3)).min(80_000_000)
+}
 
 pub struct Formula {
     pub terms: Terms,
@@ -117,7 +121,8 @@ pub fn attempt<'a>(
     let generous = if lowering.terms.layout.stones { 1 << 16 } else { 64 };
     [generous, 8].into_iter().find_map(|unroll| {
         lowering.unroll = unroll.min(tuning.unroll);
-        lowering.work_limit = lowering.terms.work + if tuning.allows(Method::Lowering) { WORK_PER_CLAUSE } else { 0 };
+        lowering.work_limit = lowering.terms.work
+            + if tuning.allows(Method::Lowering) { work_per_clause(&lowering.terms.layout) } else { 0 };
         work(lowering).ok().inspect(|_| Method::Lowering.note())
     })
 }

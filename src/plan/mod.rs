@@ -28,7 +28,7 @@ pub use formula::most_heaps;
 pub use mover::{Mover, Steps, pack};
 #[cfg(test)]
 pub use split::Effort;
-pub use steps::{Condition, StepRule};
+pub use steps::{Code, Condition, StepRule};
 pub use term::Layout;
 pub use tester::Tester;
 #[cfg(test)]

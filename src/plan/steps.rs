@@ -35,10 +35,13 @@ pub struct StepRule {
 pub struct StepGroup {
     pub before: Condition,
     pub after: Condition,
-    /// Ascending. Each is a list of amounts in mixed radix: the last pile is the lowest digit, and a
-    /// pile's radix is one more than its size at the start.
-    pub steps: Vec<u64>,
+    /// Ascending.
+    pub steps: Vec<Code>,
 }
+
+/// A list of amounts in mixed radix: the last pile is the lowest digit, and a pile's radix is one
+/// more than its size at the start.
+pub type Code = u128;
 
 /// The index of a condition on one position. There is none for the one that always holds.
 pub type Condition = Option<usize>;
@@ -72,7 +75,8 @@ impl StepRule {
         if layout.stones || !layout.shrinking || plan.fault != Term::FALSE {
             return None;
         }
-        start.iter().try_fold(1u64, |size, &pile| size.checked_mul(pile as u64 + 1))?;
+        // This leaves room to count the moves of every position below the start.
+        start.iter().try_fold(1 << 32, |size: Code, &pile| size.checked_mul(pile as Code + 1))?;
         let mut terms = plan.terms.clone();
         let amounts = start.iter().map(|&size| terms.fresh((0, size))).collect();
         let mut lister = Lister {
@@ -85,7 +89,7 @@ impl StepRule {
             amounts,
             tries: BASE_TRIES.saturating_add(positions.saturating_mul(8)),
         };
-        let mut found: indexmap::IndexMap<Gates, Vec<u64>> = Default::default();
+        let mut found: indexmap::IndexMap<Gates, Vec<Code>> = Default::default();
         for case in &plan.cases {
             let (gates, steps) = lister.case(case)?;
             let all = found.entry(gates).or_default();
@@ -114,8 +118,8 @@ impl StepRule {
 }
 
 /// From the last pile to the first: its size, and the step that takes one stone from it.
-fn units(start: &[i64]) -> impl Iterator<Item = (u64, u64)> {
-    start.iter().rev().scan(1, |unit, &size| Some((size as u64, std::mem::replace(unit, *unit * (size as u64 + 1)))))
+fn units(start: &[i64]) -> impl Iterator<Item = (Code, Code)> {
+    start.iter().rev().scan(1, |unit, &size| Some((size as Code, std::mem::replace(unit, *unit * (size as Code + 1)))))
 }
 
 /// A condition of a case that is not about the step alone.
@@ -144,7 +148,7 @@ impl Lister<'_> {
         self.replacing(0..self.start.len(), Terms::after, Terms::before).rewrite(&mut self.terms, condition)
     }
 
-    fn case(&mut self, case: &Case) -> Option<(Gates, Vec<u64>)> {
+    fn case(&mut self, case: &Case) -> Option<(Gates, Vec<Code>)> {
         let piles = 0..self.start.len();
         let mut to_after = self.replacing(
             piles.clone().filter(|&pile| case.states[pile] == States::UNCHANGED),
@@ -185,7 +189,7 @@ impl Lister<'_> {
 
     /// The steps that satisfy `of_step`. It fails unless, for each, every other condition is about
     /// one side, or is the same wherever the step fits.
-    fn list(&mut self, of_step: Vec<Term>, mut unknowns: Vec<Var>, others: &mut [Other]) -> Option<Vec<u64>> {
+    fn list(&mut self, of_step: Vec<Term>, mut unknowns: Vec<Var>, others: &mut [Other]) -> Option<Vec<Code>> {
         unknowns.extend(&self.amounts);
         let all = self.terms.and(of_step);
         let conditions = self.terms.conjuncts(all);
@@ -200,7 +204,7 @@ impl Lister<'_> {
             for (pile, (&amount, &size)) in self.amounts.iter().zip(self.start).enumerate() {
                 let amount = machine.get(amount).0;
                 machine.confine(machine.terms.before(pile), (amount, size));
-                step = step * (size as u64 + 1) + amount as u64;
+                step = step * (size as Code + 1) + amount as Code;
             }
             if step == 0 || others.iter().any(|other| other.side.is_none() && !machine.may_hold(other.term)) {
                 return Ok(());
@@ -220,15 +224,15 @@ impl Lister<'_> {
     }
 
     /// Gives a step that several groups have to a group of its own, if their conditions can be joined.
-    fn without_overlap(&mut self, mut found: indexmap::IndexMap<Gates, Vec<u64>>) -> Option<Vec<(Gates, Vec<u64>)>> {
+    fn without_overlap(&mut self, mut found: indexmap::IndexMap<Gates, Vec<Code>>) -> Option<Vec<(Gates, Vec<Code>)>> {
         found.values_mut().for_each(|steps| {
             steps.sort_unstable();
             steps.dedup();
         });
         found.retain(|_, steps| !steps.is_empty());
         if found.len() > 1 {
-            self.budget.reserve(found.values().map(|steps| 32 * steps.len()).sum()).ok()?;
-            let mut all: Vec<(u64, Gates)> =
+            self.budget.reserve(found.values().map(|steps| 64 * steps.len()).sum()).ok()?;
+            let mut all: Vec<(Code, Gates)> =
                 found.drain(..).flat_map(|(gates, steps)| steps.into_iter().map(move |step| (step, gates))).collect();
             all.sort_unstable();
             for run in all.chunk_by(|a, b| a.0 == b.0) {
@@ -250,10 +254,10 @@ impl Lister<'_> {
         Some(found.into_iter().collect())
     }
 
-    fn symmetry(&mut self, groups: &[(Gates, Vec<u64>)], is_position: Term) -> Option<Vec<usize>> {
+    fn symmetry(&mut self, groups: &[(Gates, Vec<Code>)], is_position: Term) -> Option<Vec<usize>> {
         let mut of_pile = Vec::new();
         for (size, unit) in units(self.start) {
-            let has_ray = |steps: &Vec<u64>| (1..=size).all(|amount| steps.binary_search(&(amount * unit)).is_ok());
+            let has_ray = |steps: &Vec<Code>| (1..=size).all(|amount| steps.binary_search(&(amount * unit)).is_ok());
             of_pile.insert(0, groups.iter().position(|group| has_ray(&group.1))?);
         }
         let bounds = &self.terms.layout.before;

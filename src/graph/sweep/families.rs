@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::plan::{Method, Tuning};
+use crate::plan::{Code, Method, Tuning};
 use crate::scheme::ops::gcd;
 
 /// A family smaller than this costs more than its steps.
@@ -24,10 +24,9 @@ pub struct Families {
 }
 
 impl Families {
-    /// `codes` are the steps as a [`crate::plan::StepGroup`] has them.
-    pub fn of(codes: &[u64], start: &[i64], tuning: Tuning) -> Families {
+    pub fn of(codes: &[Code], start: &[i64], tuning: Tuning) -> Families {
         let least = if tuning.eager { 2 } else { MIN_MEMBERS };
-        let support = |code: u64| {
+        let support = |code: Code| {
             decode(code, start).iter().zip(0..).fold(0, |piles, (&amount, pile)| piles | u64::from(amount > 0) << pile)
         };
         let mut counts = BTreeMap::<u64, u64>::new();
@@ -57,7 +56,7 @@ impl Families {
                     .min()?;
                 let jump = Some(&stride).filter(|_| room as u64 + 1 >= least).map(|stride| encode(stride, start))?;
                 // From the far end, where a set that is no ray usually shows it.
-                let members = (0..=room as u64)
+                let members = (0..=room as Code)
                     .rev()
                     .map(|times| codes.binary_search(&(code + times * jump)).ok().filter(|&at| !taken[at]));
                 Some((members.collect::<Option<Vec<usize>>>()?, stride))
@@ -82,15 +81,15 @@ fn strides(first: &Step) -> impl Iterator<Item = Step> {
     along.chain((0..first.len()).map(|pile| (0..first.len()).map(|other| i64::from(other == pile)).collect()))
 }
 
-fn decode(mut code: u64, start: &[i64]) -> Step {
+fn decode(mut code: Code, start: &[i64]) -> Step {
     let mut step: Step = start.into();
     for amount in step.iter_mut().rev() {
-        let radix = *amount as u64 + 1;
+        let radix = *amount as Code + 1;
         (*amount, code) = ((code % radix) as i64, code / radix);
     }
     step
 }
 
-fn encode(step: &[i64], start: &[i64]) -> u64 {
-    step.iter().zip(start).fold(0, |code, (&amount, &size)| code * (size as u64 + 1) + amount as u64)
+fn encode(step: &[i64], start: &[i64]) -> Code {
+    step.iter().zip(start).fold(0, |code, (&amount, &size)| code * (size as Code + 1) + amount as Code)
 }

@@ -100,15 +100,13 @@ impl Task<'_> {
         self.budget.fits(cells.saturating_mul(CELL_BYTES).try_into().unwrap_or(usize::MAX))
     }
 
-    /// How many cells a sweep would have, if one is allowed and would fit.
+    /// How many cells a sweep would have, if one is allowed.
     pub fn cells(&self) -> Option<u64> {
-        let cells = [self.sorted_size(), Some(self.box_size())].into_iter().flatten().find(|&cells| self.fits(cells));
-        cells.filter(|_| {
-            self.tuning.allows(Method::Sweep) && !self.start.is_empty() && !self.mover.scheme().has_measure()
-        })
+        let allowed = self.tuning.allows(Method::Sweep) && !self.start.is_empty() && !self.mover.scheme().has_measure();
+        allowed.then(|| self.sorted_size().unwrap_or(self.box_size()))
     }
 
-    /// There is no result if the rule is not a step rule.
+    /// There is no result if the rule is not a step rule, or if only a walk has a chance to fit.
     pub fn solve(&self) -> Outcome {
         let scheme = self.mover.scheme();
         if let Some(cells) = self.sorted_size().filter(|&cells| self.fits(cells)) {

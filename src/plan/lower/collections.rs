@@ -11,6 +11,8 @@ use crate::scheme::{Set, Value, ops};
 
 /// The most elements that are ever written out one by one.
 pub const MAX_SPELT_OUT: usize = 1 << 16;
+/// The most parts that the two branches of an `if` are put side by side with.
+const MAX_MERGED: usize = 512;
 
 impl Lowering<'_> {
     /// A list or a set as parts. A constant or a range of more than `spell_out` elements becomes a loop.
@@ -177,6 +179,10 @@ impl Lowering<'_> {
                 )
             };
             return Ok(Symbol::keyed(keys.into_iter().map(part).collect()));
+        }
+        // Under a fold each step would double the parts.
+        if a.parts.len() + b.parts.len() > MAX_MERGED {
+            return Err(Halt::Stuck);
         }
         let opposite = self.terms.not(condition);
         let sides = a.parts.iter().map(|part| (part, condition)).chain(b.parts.iter().map(|part| (part, opposite)));
