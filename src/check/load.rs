@@ -6,15 +6,18 @@ use std::sync::Arc;
 
 use super::declare;
 use super::tree::Module;
-use crate::budget::with_stack;
+use crate::budget::{Budget, with_stack};
 use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::source::{Loader, MAX_FILE_BYTES, Sources, Span};
 use crate::syntax;
 
 const MAX_USE_DEPTH: usize = 200;
+/// The most memory that parsing takes, measured on a file that is one long sum.
+const BYTES_PER_CHARACTER: usize = 300;
 
 pub struct Files<'a> {
     loader: &'a dyn Loader,
+    budget: &'a Budget,
     pub(super) sources: &'a mut Sources,
     pub(super) diagnostics: &'a mut Vec<Diagnostic>,
     /// The files being checked, outermost first: each one's identity and path.
@@ -23,8 +26,13 @@ pub struct Files<'a> {
 }
 
 impl<'a> Files<'a> {
-    pub fn new(loader: &'a dyn Loader, sources: &'a mut Sources, diagnostics: &'a mut Vec<Diagnostic>) -> Self {
-        Self { loader, sources, diagnostics, open: Vec::new(), done: HashMap::new() }
+    pub fn new(
+        loader: &'a dyn Loader,
+        budget: &'a Budget,
+        sources: &'a mut Sources,
+        diagnostics: &'a mut Vec<Diagnostic>,
+    ) -> Self {
+        Self { loader, budget, sources, diagnostics, open: Vec::new(), done: HashMap::new() }
     }
 
     /// Checks the file at `path`. There is no module exactly when an error was reported.
@@ -94,6 +102,8 @@ impl<'a> Files<'a> {
             return Err(Diagnostic::error("file_too_large", format!("`{name}` is larger than the limit of 4 MiB"))
                 .help("describe large sets by a formula, as in `{(i, i + 1) for i in 1..n}`"));
         }
+        let code = bytes.split(|&byte| byte == b'\n').flat_map(|line| line.iter().take_while(|&&byte| byte != b'#'));
+        self.budget.reserve(BYTES_PER_CHARACTER * code.filter(|byte| !byte.is_ascii_whitespace()).count())?;
         String::from_utf8(bytes).map_err(|error| {
             let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
             let line = valid.iter().filter(|&&byte| byte == b'\n').count() + 1;

@@ -1,6 +1,7 @@
 //! Makes the budget from the flags and the machine, and watches the clock and Ctrl-C for it.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -48,14 +49,17 @@ fn memory_allowed() -> usize {
 /// Stops the budget at the timeout or at Ctrl-C, and shows progress on a terminal, until it is dropped.
 pub struct Watch {
     finish: Option<(Sender<()>, JoinHandle<()>)>,
+    /// Once work has been asked to stop or is over, Ctrl-C ends the process at once.
+    stopping: Arc<AtomicBool>,
 }
 
 impl Watch {
     pub fn start(budget: &Arc<Budget>, timeout: Option<Duration>) -> std::io::Result<Watch> {
-        let (interrupted, mut asked_before) = (budget.clone(), false);
+        let stopping = Arc::new(AtomicBool::new(false));
+        let (interrupted, at_once) = (budget.clone(), stopping.clone());
         // Without a handler Ctrl-C still ends the process, so a failure to set one is no reason to stop.
         ctrlc::set_handler(move || {
-            if std::mem::replace(&mut asked_before, true) {
+            if at_once.swap(true, Ordering::Relaxed) {
                 std::process::exit(3);
             }
             interrupted.stop(Stop::Interrupt);
@@ -82,7 +86,7 @@ impl Watch {
             }
             progress.finish_and_clear();
         })?;
-        Ok(Watch { finish: Some((sender, watcher)) })
+        Ok(Watch { finish: Some((sender, watcher)), stopping })
     }
 }
 
@@ -92,5 +96,6 @@ impl Drop for Watch {
             drop(sender);
             watcher.join().ok();
         }
+        self.stopping.store(true, Ordering::Relaxed);
     }
 }

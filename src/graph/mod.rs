@@ -60,7 +60,9 @@ pub trait Solved: Sync + Send {
 
 type Solution = (Census, Box<dyn Solved>);
 
+/// The walk that comes before a sweep makes one move for this many cells, up to a limit.
 const CELLS_PER_WALKED_MOVE: u64 = 64;
+const MAX_SHORT_WALK: u64 = 1 << 22;
 
 /// One scope of one game, solved.
 pub struct Survey {
@@ -115,7 +117,7 @@ impl Game {
             if let Some(cells) = task.cells() {
                 // The scope may be a tiny part of the box. A short walk finds out, at a small part of a sweep's cost.
                 let short = if scope == Scope::Reachable && !tuning.eager {
-                    walk(cells / CELLS_PER_WALKED_MOVE)?
+                    walk(MAX_SHORT_WALK.min(cells / CELLS_PER_WALKED_MOVE))?
                 } else {
                     None
                 };

@@ -8,10 +8,14 @@ use crate::check::tree::{Body, Clause};
 use crate::scheme::{Board, Scheme};
 
 /// Work allowed for one clause with its quantifiers unrolled, and then with them left as loops.
-/// A rule about two stones at a time takes work that is cubic in their number.
-fn work_per_clause(layout: &Layout) -> u64 {
+/// It grows with the text, and with the cube of the stones, as a rule about two at a time does.
+fn work_per_clause(lowering: &Lowering) -> u64 {
+    let (layout, module) = (&lowering.terms.layout, &lowering.scheme.module);
+    let clauses = module.moves.iter().chain(&module.positions).chain(&module.claims).map(|clause| &clause.body);
+    let bodies = clauses.chain(module.functions.iter().map(|function| &function.body));
+    let text: usize = bodies.map(|body| body.expr.span.end() - body.expr.span.start()).sum();
     let stones = if layout.stones { layout.before.len() as u64 } else { 0 };
-    (4_000_000 + 200 * stones.pow(3)).min(80_000_000)
+    (4_000_000 + 30 * text as u64 + 200 * stones.pow(3)).min(80_000_000)
 }
 
 pub struct Formula {
@@ -121,8 +125,8 @@ pub fn attempt<'a>(
     let generous = if lowering.terms.layout.stones { 1 << 16 } else { 64 };
     [generous, 8].into_iter().find_map(|unroll| {
         lowering.unroll = unroll.min(tuning.unroll);
-        lowering.work_limit = lowering.terms.work
-            + if tuning.allows(Method::Lowering) { work_per_clause(&lowering.terms.layout) } else { 0 };
+        lowering.work_limit =
+            lowering.terms.work + if tuning.allows(Method::Lowering) { work_per_clause(lowering) } else { 0 };
         work(lowering).ok().inspect(|_| Method::Lowering.note())
     })
 }

@@ -205,7 +205,9 @@ impl<'a> Machine<'a> {
             (result, Probe::Fails) => Some(result.is_none().into()),
             (None, _) => Some(0),
             (Some(Value::Bool(truth)), _) => Some((*truth).into()),
-            (Some(value), Probe::Number) => Some(value.int()),
+            (Some(Value::Int(number)), Probe::Number) => Some(*number),
+            // An opaque measure may turn out to be a tuple.
+            (Some(_), Probe::Number) => None,
             (Some(value), Probe::Size) => ops::size(value).ok(),
             (Some(Value::List(items)), Probe::Has(id)) => Some(items.contains(&self.terms.values[id as usize]).into()),
             (Some(set), Probe::Has(id)) => Some(set.set().contains(&self.terms.values[id as usize]).into()),

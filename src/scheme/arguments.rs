@@ -41,7 +41,7 @@ impl Arguments<'_> {
         sources: &mut Sources,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Loaded> {
-        let module = Files::new(loader, sources, diagnostics).load(self.path)?;
+        let module = Files::new(loader, budget, sources, diagnostics).load(self.path)?;
         let mut reader = Reader { sources, diagnostics };
         let replacements: Vec<_> = self.params.iter().map(|text| reader.parameter(&module, text)).collect();
         let replacements: Vec<_> = replacements.into_iter().collect::<Option<_>>()?;

@@ -39,7 +39,10 @@ impl Evaluator<'_> {
             _ => Value::Int(match (builtin, arguments) {
                 (Builtin::Min, [Value::Set(Set::Range(low, _))]) => *low,
                 (Builtin::Max, [Value::Set(Set::Range(_, high))]) => *high,
-                (_, [collection]) => self.aggregate(builtin, collection.elements())?,
+                (_, [collection]) => {
+                    self.meter.foresee(collection.len())?;
+                    self.aggregate(builtin, collection.elements())?
+                }
                 _ => self.aggregate(builtin, arguments.iter().cloned())?,
             }),
         })

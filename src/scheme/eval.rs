@@ -12,6 +12,9 @@ use crate::check::tree::{Binders, Body, Collection, Expr, Group, Kind, Op, Patte
 use crate::diagnostic::{Diagnostic, Result};
 use crate::words::counted;
 
+/// An operation is a step, and so is fetching each of about two operands.
+const STEPS_PER_OPERATION: u64 = 3;
+
 /// Answers the questions that claims ask about solved games.
 pub trait Oracle {
     /// `game` is `None` for the game whose file is being evaluated.
@@ -107,7 +110,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn compound(&mut self, expr: &Expr) -> Result<Value> {
-        self.meter.charge(1)?;
+        self.meter.charge(STEPS_PER_OPERATION)?;
         let scheme = self.scheme;
         Ok(match &expr.kind {
             Kind::Invalid | Kind::Int(_) | Kind::Local(_) => unreachable!("checked, and not a leaf"),
@@ -194,7 +197,9 @@ impl<'a> Evaluator<'a> {
             Kind::Comprehension(collection, binders, element) => self.comprehension(*collection, binders, element)?,
             Kind::Filter(pattern, pair) => {
                 let mut kept = SetBuilder::default();
-                for item in self.eval(&pair[0])?.elements() {
+                let domain = self.eval(&pair[0])?;
+                self.meter.foresee(domain.len())?;
+                for item in domain.elements() {
                     self.meter.charge(1)?;
                     self.bind(pattern, item.clone())?;
                     if self.truth(&pair[1])? {
@@ -256,10 +261,11 @@ impl<'a> Evaluator<'a> {
     ) -> Result<bool> {
         let Some((pattern, rest)) = patterns.split_first() else { return self.each_group(later, visit) };
         with_stack(|| {
+            let innermost = rest.is_empty() && later.is_empty();
             for item in domain.elements() {
-                self.meter.charge(1)?;
+                self.meter.charge(STEPS_PER_OPERATION)?;
                 self.bind(pattern, item)?;
-                if !self.each_variable(rest, domain, later, visit)? {
+                if !(if innermost { visit(self) } else { self.each_variable(rest, domain, later, visit) })? {
                     return Ok(false);
                 }
             }
@@ -267,6 +273,7 @@ impl<'a> Evaluator<'a> {
         })
     }
 
+    #[inline]
     pub(super) fn bind(&mut self, pattern: &Pattern, value: Value) -> Result<()> {
         match &pattern.kind {
             PatternKind::Anything => {}

@@ -25,7 +25,7 @@ impl<'a> Meter<'a> {
 
     /// Only the budget can stop it.
     pub fn unlimited(budget: &'a Budget) -> Self {
-        Self::new(budget, u64::MAX)
+        Self::new(budget, u64::MAX - 1)
     }
 
     pub fn steps(&self) -> u64 {
@@ -40,6 +40,11 @@ impl<'a> Meter<'a> {
     pub fn charge(&mut self, steps: u64) -> Result<()> {
         self.steps = self.steps.saturating_add(steps);
         if self.steps > self.next_poll { self.poll() } else { Ok(()) }
+    }
+
+    /// Fails at once if work that is sure to take this many steps would pass the limit.
+    pub fn foresee(&mut self, steps: u128) -> Result<()> {
+        if steps > self.left().into() { self.charge(u64::MAX) } else { Ok(()) }
     }
 
     #[cold]

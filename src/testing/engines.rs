@@ -1,6 +1,6 @@
 //! Wherever the literal engine answers, the compiled one gives the same answer and raises no error.
 
-use super::rules::{Board, random_game, random_step_rule};
+use super::rules::{Board, random_game, random_step_rule, random_wide_game};
 use super::{Files, seeds};
 use crate::analysis::{self, Analysis, Row};
 use crate::budget::Budget;
@@ -130,6 +130,11 @@ fn engines_agree_on_random_step_rules() {
 #[test]
 fn engines_agree_on_random_stones() {
     engines_agree(|seed| random_game(Board::Stones, seed), 500, &ON_STONES);
+}
+
+#[test]
+fn engines_agree_on_wide_boards() {
+    engines_agree(random_wide_game, 18, &ON_STONES);
 }
 
 #[test]

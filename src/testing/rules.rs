@@ -153,6 +153,24 @@ pub fn random_step_rule(seed: u64) -> Files {
     Files::single(text + "claim small(A): grundy(A) + misere_grundy(A) < 4 or |A[1]| > 2\n")
 }
 
+/// A rule on more stones than one or two words hold, from a start that is small and spans the words.
+pub fn random_wide_game(seed: u64) -> Files {
+    let mut writer = Writer::new(seed);
+    let (stones, shape) = (writer.pick(&[66, 130]), writer.pick(WIDE_MOVES));
+    let names = [("A", Sort::Set), ("|A|", Sort::Int), ("63", Sort::Int), ("65", Sort::Int)];
+    let rule = writer.with(&names, shape, 0);
+    Files::single(format!("game g stones 1..{stones} start {{1, 2, 63, 64, 65, 66, {stones}}} move m(A, B): {rule}"))
+}
+
+const WIDE_MOVES: &[&str] = &[
+    "exists $x in A: B = A - {$x, $x + $n}",
+    "exists $x in A: A - B = {$x, $x + $n} or A - B = {$x}",
+    "exists $x in A: B = {$y in A: $y < $x or $y mod ($n + 2) = 0}",
+    "exists $x in A where$+ $B: B = A - {$x - 1, $x, 64}",
+    "|A - B| = 1 and sum(B) mod 3 != $n",
+    "B = A - {max(A union {0})} or B = A - {$n, 65}",
+];
+
 impl Writer {
     fn game(&mut self, name: &str, board: Board, tiny: bool) -> String {
         let mut text = format!("game {name}\nlet same(v) = v\n");
@@ -188,7 +206,13 @@ impl Writer {
         }
         if board != Board::Heaps && self.chance(25) {
             let measures: &[_] = match board {
-                Board::Piles => &["|A[1]|", "(|A|, |A[1]|)", "sum($x * |A[$x]| for $x in 1..$l)", "$I"],
+                Board::Piles => &[
+                    "|A[1]|",
+                    "(|A|, |A[1]|)",
+                    "fold (p, q) = (0, |A[1]|) for $x in {|A|, $n}: (p + $x, q)",
+                    "sum($x * |A[$x]| for $x in 1..$l)",
+                    "$I",
+                ],
                 _ => &["sum(A)", "sum(2 ^ $x for $x in A)", "(|A|, max(A union {0}))", "$I"],
             };
             let measure = self.pick(measures);

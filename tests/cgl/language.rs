@@ -76,3 +76,18 @@ fn a_move_may_leave_more_heaps_than_a_word_has_bits() {
     let file = "game g heaps [65] move split(h, H): exists d in 1..h: h mod d = 0 and H = [d for _ in 1..h / d]";
     assert_eq!(answer(&["analyze", "-"], file)["start"]["grundy"], 2);
 }
+
+#[test]
+fn a_measure_may_be_a_tuple_that_only_the_evaluator_can_work_out() {
+    let file =
+        "game g piles [3] measure(A): fold (p, q) = (0, 0) for k in {|A|, 2 * |A|}: (p + k, q) move m(A, B): true";
+    assert_eq!(answer(&["analyze", "-"], file)["start"]["grundy"], 3);
+}
+
+/// Halving 10¹⁸ ends after 60 moves, so the second player wins.
+#[test]
+fn piles_may_be_as_large_as_their_moves_are_few() {
+    let file = "game g piles [10 ^ 18, 1000] move m(A, B): |B[1]| = |A[1]| / 2 and A[2] = B[2]";
+    let result = answer(&["analyze", "-"], file);
+    assert_eq!((&result["counts"]["moves"], &result["start"]["normal"]), (&json!(60), &json!("P")));
+}

@@ -60,6 +60,7 @@ fn a_rule_may_call_through_thousands_of_functions() {
 #[test]
 fn what_is_too_large_is_refused_by_name() {
     assert_eq!(refusal(&format!("#{}", " ".repeat(4 << 20))), "file_too_large");
+    assert_eq!(refusal("let k = sum(1..10 ^ 10)"), "too_many_steps");
     assert_eq!(refusal(&format!("let k = ({})", vec!["1"; 1000].join(", "))), "type_too_large");
     for expression in ["1..5000 cross 1..5000", "sorted(0..10 ^ 18)", "(0..10 ^ 18) - {7}", "subsets(1..10 ^ 9, 2)"] {
         assert_eq!(refusal(&format!("let k = {expression}")), "collection_too_large", "{expression}");

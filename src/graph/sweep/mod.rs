@@ -124,13 +124,12 @@ impl Task<'_> {
                 return self.sweep(geometry, rule, scheme);
             }
         }
-        match self
-            .fits(self.box_size())
-            .then(|| self.mover.step_rule(self.start, self.box_size(), self.budget))
-            .flatten()
-        {
-            Some(rule) => self.sweep(Grid::new(self.start, &rule, self.tuning, self.budget)?, rule, scheme),
-            None => Ok(None),
+        let (cells, fits) = (self.box_size(), self.fits(self.box_size()));
+        match self.mover.step_rule(self.start, if fits { cells } else { 0 }, self.budget) {
+            Some(rule) if fits => self.sweep(Grid::new(self.start, &rule, self.tuning, self.budget)?, rule, scheme),
+            // A walk would need still more memory, and take long to find that out.
+            Some(rule) if rule.reaches_all => self.budget.reserve(usize::MAX).map(|()| None),
+            _ => Ok(None),
         }
     }
 

@@ -58,7 +58,7 @@ pub struct Lowering<'a> {
     pub work_limit: u64,
     /// For a claim: the position, and the terms for what may be asked of it. Nothing may then be opaque.
     pub subject: Option<(Symbol, Vec<(Query, Symbol)>)>,
-    scheme: &'a Scheme,
+    pub scheme: &'a Scheme,
     evaluator: Evaluator<'a>,
     frame: Vec<Symbol>,
     /// The faults of what has been evaluated since the last condition that might have stopped evaluation.
