@@ -38,6 +38,12 @@ fn memory_allowed() -> usize {
         [rlimit::Resource::AS, rlimit::Resource::DATA].into_iter().filter_map(|resource| resource.get().ok())
     {
         limits.push(limit.saturating_sub(160 << 20).max(limit / 4));
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        if limit != rlimit::INFINITY {
+            // glibc would set aside 64 MB of that space for each thread.
+            // SAFETY: this only sets an option of the allocator, and no other thread has started.
+            unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
+        }
     }
     limits
         .into_iter()

@@ -7,6 +7,7 @@ use super::machine::{Machine, Registers};
 use super::masks::set_bits;
 use super::packing::Packing;
 use super::search::{Cut, Run};
+use super::split::Effort;
 use super::steps::StepRule;
 use super::term::{Layout, Term};
 use super::tuning::Tuning;
@@ -85,7 +86,21 @@ impl Mover {
 
     /// The rule below `start` as a set of steps, if it is one. They will serve about this many positions.
     pub fn step_rule(&self, start: &[i64], positions: u64, budget: &Budget) -> Option<StepRule> {
-        StepRule::of(self.plan.as_ref()?, &self.scheme, start, positions, self.tuning?, budget)
+        let (plan, tuning) = (self.plan.as_ref()?, self.tuning?);
+        let of = |plan: &Plan| StepRule::of(plan, &self.scheme, start, positions, tuning, budget);
+        // Splitting shows which piles stay, but it may also tear apart a condition that was on B alone.
+        let unsplit = || {
+            Plan::new(
+                &self.scheme,
+                plan.terms.layout.clone(),
+                self.moves(),
+                Tuning { effort: Effort::None, ..tuning },
+                budget,
+            )
+        };
+        of(plan).or_else(|| {
+            of(&(plan.fault == Term::FALSE).then(unsplit)?.map(|unsplit| Plan { fault: Term::FALSE, ..unsplit })?)
+        })
     }
 
     pub fn stone_count(&self, key: &[u64]) -> u128 {

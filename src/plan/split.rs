@@ -102,9 +102,7 @@ impl Splitter<'_> {
             .collect();
         let best = choices.iter().max_by_key(|&&(pins, at)| (pins, std::cmp::Reverse(at))).copied();
         let on_stones = self.terms.layout.stones;
-        if let Some((_, at)) =
-            best.filter(|&((least, _), _)| least > usize::from(on_stones) || case.conditions.len() == 1 && !on_stones)
-        {
+        if let Some((_, at)) = best.filter(|&((least, _), _)| least > usize::from(on_stones)) {
             return self.split_or(&case, at);
         }
         if self.effort >= Effort::Full && !is_closed {

@@ -161,6 +161,7 @@ impl Lister<'_> {
             (terms.after(pile), terms.subtract(size, amount))
         }));
         let changes: Vec<Term> = piles.map(|pile| terms.in_states(pile, case.states[pile])).collect();
+        let of_positions = terms.conjuncts(self.plan.is_position);
         let (mut of_step, mut others) = (Vec::new(), Vec::new());
         for &condition in case.conditions.iter().chain(&changes) {
             let (term, of_after) =
@@ -170,7 +171,8 @@ impl Lister<'_> {
                     of_step.push(term);
                     continue;
                 }
-                [] if !self.terms.uses_after(condition) => Some((0, condition)),
+                // A condition on piles that stay fits either side. One from `position` goes where other cases have it.
+                [] if !self.terms.uses_after(condition) && !of_positions.contains(&of_after) => Some((0, condition)),
                 [] if !self.terms.uses_before(of_after) => Some((1, self.on_before(of_after))),
                 _ => None,
             };

@@ -11,16 +11,20 @@ use crate::plan::{Method, Tuning, USED};
 /// A file's table, after checking that it was made by all of `methods` and with no search on stones.
 fn solved(path: &str, params: &[&str], methods: &[Method]) -> Vec<Row> {
     let text = std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).expect(path);
+    solved_text(&text, params, methods)
+}
+
+fn solved_text(text: &str, params: &[&str], methods: &[Method]) -> Vec<Row> {
     let params: Vec<String> = params.iter().map(|param| param.to_string()).collect();
-    let (loaded, budget) = (Files::single(text).load_with(&params).expect(path), Budget::unlimited());
+    let (loaded, budget) = (Files::single(text.to_owned()).load_with(&params).expect(text), Budget::unlimited());
     USED.set(0);
     let game =
-        Game::new(&loaded.scheme, Engine::Compiled(Tuning { eager: true, ..Tuning::default() }), &budget).expect(path);
+        Game::new(&loaded.scheme, Engine::Compiled(Tuning { eager: true, ..Tuning::default() }), &budget).expect(text);
     let on_piles = loaded.scheme.stones().is_empty();
     let rows =
-        table(&game, &loaded.start, if on_piles { Scope::All } else { Scope::Reachable }, None, &budget).expect(path);
-    methods.iter().for_each(|&method| assert_eq!(USED.get() >> method as u32 & 1, 1, "{path} does not use {method:?}"));
-    assert!(on_piles || game.space.obstacle().is_none(), "{path} searches");
+        table(&game, &loaded.start, if on_piles { Scope::All } else { Scope::Reachable }, None, &budget).expect(text);
+    methods.iter().for_each(|&method| assert_eq!(USED.get() >> method as u32 & 1, 1, "{text} does not use {method:?}"));
+    assert!(on_piles || game.space.obstacle().is_none(), "{text} searches");
     rows
 }
 
@@ -41,5 +45,13 @@ fn every_wording_of_a_benchmark_game_gets_its_kernel() {
                 "{game}.{wording}"
             );
         }
+    }
+}
+
+#[test]
+fn a_condition_on_b_alone_keeps_a_rule_sweepable() {
+    for condition in ["|B[1]| != 2 or |B[2]| != 3 or |B[3]| != 1", "|B[1]| = 2 or |B[2]| = 3 or |B[3]| = 1"] {
+        let text = format!("game g piles [4, 4, 4] move m(A, B): (exists i in 1..3: A - B <= X[i]) and ({condition})");
+        solved_text(&text, &[], &[Method::Rays]);
     }
 }

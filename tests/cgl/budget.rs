@@ -32,6 +32,23 @@ fn the_processs_own_memory_limit_is_respected() {
 
 #[cfg(unix)]
 #[test]
+fn no_small_limit_on_address_space_kills_the_process() {
+    for kilobytes in (130_000..170_000).step_by(4000) {
+        let script = format!(r#"ulimit -v {kilobytes} && exec "$0" eval games/nim.game '|[[x] for x in 1..100000]|'"#);
+        let output = std::process::Command::new("sh")
+            .args(["-c", &script, env!("CARGO_BIN_EXE_cgl")])
+            .output()
+            .expect("sh runs");
+        assert!(
+            matches!(output.status.code(), Some(0 | 3)),
+            "{kilobytes}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
 fn ctrl_c_is_a_limit() {
     use std::io::Write;
     use std::process::{Command, Stdio};
