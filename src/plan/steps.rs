@@ -9,7 +9,7 @@ use super::machine::{Machine, Registers};
 use super::order::arrange;
 use super::search::{Cut, Run};
 use super::split::Case;
-use super::term::{Rewriter, States, Term, Terms, Var};
+use super::term::{Map, Rewriter, States, Term, Terms, Var};
 use super::tester::Tester;
 use super::tuning::Tuning;
 use crate::budget::Budget;
@@ -17,8 +17,10 @@ use crate::scheme::Scheme;
 
 /// Values tried in listing the steps of one rule, beyond a few for each position that they will serve.
 const BASE_TRIES: u64 = 1 << 20;
+/// The most groups that one step may be in.
+const MAX_PIECES: usize = 16;
 
-/// B is an option of A when A − B is a step of some group whose two conditions hold. No step is in two groups.
+/// B is an option of A when A − B is a step of some group whose two conditions hold. No move is in two groups.
 pub struct StepRule {
     pub groups: Vec<StepGroup>,
     /// The condition that a list of sizes is a position.
@@ -161,7 +163,7 @@ impl Lister<'_> {
             (terms.after(pile), terms.subtract(size, amount))
         }));
         let changes: Vec<Term> = piles.map(|pile| terms.in_states(pile, case.states[pile])).collect();
-        let of_positions = terms.conjuncts(self.plan.is_position);
+
         let (mut of_step, mut others) = (Vec::new(), Vec::new());
         for &condition in case.conditions.iter().chain(&changes) {
             let (term, of_after) =
@@ -171,8 +173,7 @@ impl Lister<'_> {
                     of_step.push(term);
                     continue;
                 }
-                // A condition on piles that stay fits either side. One from `position` goes where other cases have it.
-                [] if !self.terms.uses_after(condition) && !of_positions.contains(&of_after) => Some((0, condition)),
+                [] if !self.terms.uses_after(condition) => Some((0, condition)),
                 [] if !self.terms.uses_before(of_after) => Some((1, self.on_before(of_after))),
                 _ => None,
             };
@@ -225,7 +226,7 @@ impl Lister<'_> {
         (!machine.gave_up).then_some(steps)
     }
 
-    /// Gives a step that several groups have to a group of its own, if their conditions can be joined.
+    /// Regroups the steps that several groups have, so that no move is allowed twice.
     fn without_overlap(&mut self, mut found: indexmap::IndexMap<Gates, Vec<Code>>) -> Option<Vec<(Gates, Vec<Code>)>> {
         found.values_mut().for_each(|steps| {
             steps.sort_unstable();
@@ -237,23 +238,40 @@ impl Lister<'_> {
             let mut all: Vec<(Code, Gates)> =
                 found.drain(..).flat_map(|(gates, steps)| steps.into_iter().map(move |step| (step, gates))).collect();
             all.sort_unstable();
+            let mut known = Map::<Vec<Gates>, Vec<Gates>>::default();
             for run in all.chunk_by(|a, b| a.0 == b.0) {
-                let (first, gates) = (run[0].1, || run.iter().map(|item| item.1));
-                let joined = match run {
-                    [_] => first,
-                    _ if gates().any(|gates| gates == (Term::TRUE, Term::TRUE)) => (Term::TRUE, Term::TRUE),
-                    _ if gates().all(|gates| gates.1 == first.1) => {
-                        (self.terms.or(gates().map(|gates| gates.0)), first.1)
-                    }
-                    _ if gates().all(|gates| gates.0 == first.0) => {
-                        (first.0, self.terms.or(gates().map(|gates| gates.1)))
-                    }
-                    _ => return None,
-                };
-                found.entry(joined).or_default().push(run[0].0);
+                let overlapping: Vec<Gates> = run.iter().map(|item| item.1).collect();
+                if !known.contains_key(&overlapping) {
+                    known.insert(overlapping.clone(), self.exclusive(&overlapping)?);
+                }
+                known[&overlapping].iter().for_each(|&gates| found.entry(gates).or_default().push(run[0].0));
             }
         }
         Some(found.into_iter().collect())
+    }
+
+    /// Gates that let the same pairs through, and whose conditions on A exclude each other.
+    fn exclusive(&mut self, overlapping: &[Gates]) -> Option<Vec<Gates>> {
+        if overlapping.contains(&(Term::TRUE, Term::TRUE)) {
+            return Some(vec![(Term::TRUE, Term::TRUE)]);
+        }
+        let terms = &mut self.terms;
+        // For each condition on B, where it is the one that applies.
+        let mut pieces = indexmap::IndexMap::from([(Term::FALSE, Term::TRUE)]);
+        for &(before, after) in overlapping {
+            for (so_far, place) in std::mem::take(&mut pieces) {
+                let halves =
+                    [(terms.or([so_far, after]), terms.and([place, before])), (so_far, terms.unless(place, before))];
+                for (after, place) in halves.into_iter().filter(|half| half.1 != Term::FALSE) {
+                    let known = pieces.entry(after).or_insert(Term::FALSE);
+                    *known = terms.or([*known, place]);
+                }
+            }
+            if pieces.len() > MAX_PIECES {
+                return None;
+            }
+        }
+        Some(pieces.into_iter().filter(|piece| piece.0 != Term::FALSE).map(|(after, before)| (before, after)).collect())
     }
 
     fn symmetry(&mut self, groups: &[(Gates, Vec<Code>)], is_position: Term) -> Option<Vec<usize>> {
