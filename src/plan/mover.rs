@@ -88,18 +88,13 @@ impl Mover {
     pub fn step_rule(&self, start: &[i64], positions: u64, budget: &Budget) -> Option<StepRule> {
         let (plan, tuning) = (self.plan.as_ref()?, self.tuning?);
         let of = |plan: &Plan| StepRule::of(plan, &self.scheme, start, positions, tuning, budget);
-        // Splitting shows which piles stay, but it may also tear apart a condition that was on B alone.
-        let unsplit = || {
-            Plan::new(
-                &self.scheme,
-                plan.terms.layout.clone(),
-                self.moves(),
-                Tuning { effort: Effort::None, ..tuning },
-                budget,
-            )
-        };
+        if plan.fault != Term::FALSE {
+            return None;
+        }
         of(plan).or_else(|| {
-            of(&(plan.fault == Term::FALSE).then(unsplit)?.map(|unsplit| Plan { fault: Term::FALSE, ..unsplit })?)
+            // Splitting shows which piles stay, but it may also tear apart a condition that was on B alone.
+            let (layout, whole) = (plan.terms.layout.clone(), Tuning { effort: Effort::None, ..tuning });
+            of(&Plan::new(&self.scheme, layout, self.moves(), whole, budget)?)
         })
     }
 

@@ -64,7 +64,8 @@ struct Lister<'a> {
 }
 
 impl StepRule {
-    /// The steps that fit in `start`, which will serve about this many positions.
+    /// The steps that fit in `start`, which will serve about this many positions. The caller has
+    /// seen that the rule can raise no error.
     pub(super) fn of(
         plan: &Plan,
         scheme: &Scheme,
@@ -74,7 +75,7 @@ impl StepRule {
         budget: &Budget,
     ) -> Option<StepRule> {
         let layout = &plan.terms.layout;
-        if layout.stones || !layout.shrinking || plan.fault != Term::FALSE {
+        if layout.stones || !layout.shrinking {
             return None;
         }
         // This leaves room to count the moves of every position below the start.

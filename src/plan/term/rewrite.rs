@@ -3,6 +3,10 @@
 use super::{Bounds, Map, Node, Range, States, Term, Terms, Var};
 use crate::budget::with_stack;
 
+/// Each way in which a pile can change, with how much it then shrinks.
+const PILE_CHANGES: [(States, Bounds); 3] =
+    [(States::ADDED, (i64::MIN, -1)), (States::UNCHANGED, (0, 0)), (States::REMOVED, (1, i64::MAX))];
+
 #[derive(Default)]
 pub struct Rewriter {
     values: Map<Var, Term>,
@@ -208,10 +212,9 @@ impl Terms {
         if !self.layout.paired || self.after_index(b) != Some(a.index()) {
             return None;
         }
-        let classes: [(States, Bounds); 3] =
-            [(States::ADDED, (i64::MIN, -1)), (States::UNCHANGED, (0, 0)), (States::REMOVED, (1, i64::MAX))];
+
         let those = |test: &dyn Fn(Bounds) -> bool| {
-            classes.iter().filter(|class| test(class.1)).fold(States::NONE, |all, class| all | class.0)
+            PILE_CHANGES.iter().filter(|class| test(class.1)).fold(States::NONE, |all, class| all | class.0)
         };
         Some((
             a.index(),
@@ -226,8 +229,8 @@ impl Terms {
             return self.stone(index as u32, states);
         }
         let step = self.step(index);
-        let classes = [(States::ADDED, i64::MIN, -1), (States::UNCHANGED, 0, 0), (States::REMOVED, 1, i64::MAX)];
-        let excluded = classes.into_iter().filter(|class| !states.meets(class.0)).map(|(_, low, high)| {
+
+        let excluded = PILE_CHANGES.into_iter().filter(|class| !states.meets(class.0)).map(|(_, (low, high))| {
             let class = self.within(step, low, high);
             self.not(class)
         });
