@@ -3,8 +3,8 @@
 //! The library has no clock and no allocator of its own. Its host stops the budget when time is up
 //! and lends it a gauge of the memory in use.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use crate::diagnostic::{Diagnostic, Result, Severity};
 
@@ -19,6 +19,11 @@ pub struct Budget {
     memory: usize,
     in_use: fn() -> usize,
     threads: usize,
+    shared: Arc<Shared>,
+}
+
+#[derive(Default)]
+struct Shared {
     stop: OnceLock<Stop>,
     progress: AtomicU64,
 }
@@ -26,7 +31,17 @@ pub struct Budget {
 impl Budget {
     /// Allows `memory` bytes, as `in_use` measures them.
     pub fn new(memory: usize, in_use: fn() -> usize, threads: usize) -> Self {
-        Self { memory, in_use, threads, stop: OnceLock::new(), progress: AtomicU64::new(0) }
+        Self { memory, in_use, threads, shared: Arc::default() }
+    }
+
+    /// The same allowance, for one of several jobs that each have a thread.
+    pub fn on_one_thread(&self) -> Self {
+        Self { threads: 1, shared: self.shared.clone(), ..*self }
+    }
+
+    /// A little more memory, for work that must go on while a job beside it meets the limit.
+    pub fn with_slack(&self) -> Self {
+        Self { memory: self.memory.saturating_add(self.memory / 8), shared: self.shared.clone(), ..*self }
     }
 
     #[cfg(test)]
@@ -36,7 +51,11 @@ impl Budget {
 
     /// Makes every later check fail. Any thread may call it.
     pub fn stop(&self, why: Stop) {
-        self.stop.get_or_init(|| why);
+        self.shared.stop.get_or_init(|| why);
+    }
+
+    pub fn has_stopped(&self) -> bool {
+        self.shared.stop.get().is_some()
     }
 
     pub fn threads(&self) -> usize {
@@ -52,7 +71,7 @@ impl Budget {
     /// Fails if work must stop, or if `bytes` more would not fit.
     #[inline]
     pub fn reserve(&self, bytes: usize) -> Result<()> {
-        match self.stop.get() {
+        match self.shared.stop.get() {
             None if self.fits(bytes) => Ok(()),
             stop => Err(self.exceeded(stop)),
         }
@@ -85,13 +104,13 @@ impl Budget {
 
     /// Records that more positions have been visited, and checks the budget.
     pub fn advance(&self, positions: u64) -> Result<()> {
-        self.progress.fetch_add(positions, Ordering::Relaxed);
+        self.shared.progress.fetch_add(positions, Ordering::Relaxed);
         self.check()
     }
 
     /// How many positions have been visited so far.
     pub fn progress(&self) -> u64 {
-        self.progress.load(Ordering::Relaxed)
+        self.shared.progress.load(Ordering::Relaxed)
     }
 
     #[cold]
@@ -131,20 +150,4 @@ fn prefer_huge_pages<T>(table: &mut Vec<T>) {
 #[inline]
 pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(1 << 20, 8 << 20, work)
-}
-
-/// Runs two jobs, side by side if there is a second thread to be had.
-pub fn join<A, B: Send>(threads: usize, first: impl FnOnce() -> A, second: impl FnOnce() -> B + Send) -> (A, B) {
-    let second = std::sync::Mutex::new(Some(second));
-    let run_second = || second.lock().expect("no thread panics").take().map(|job| job());
-    std::thread::scope(|scope| {
-        let helper = (threads > 1).then(|| std::thread::Builder::new().spawn_scoped(scope, run_second).ok()).flatten();
-        let first = first();
-        (
-            first,
-            helper
-                .map_or_else(run_second, |helper| helper.join().expect("no thread panics"))
-                .expect("the job runs once"),
-        )
-    })
 }

@@ -67,12 +67,28 @@ impl Diagnostic {
         self
     }
 
+    /// Says which of several runs it belongs to.
+    pub fn within(mut self, run: &str) -> Self {
+        self.0.message = format!("with {run}: {}", self.message);
+        self
+    }
+
     pub fn span(&self) -> Option<Span> {
         self.labels.first().map(|label| label.0)
     }
 
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+
+    /// Whether it kept some result from being found.
+    pub fn is_failure(&self) -> bool {
+        matches!(self.severity, Severity::Error | Severity::Limit)
+    }
+
+    /// Whether it tells that time is up, or that the user has interrupted.
+    pub fn is_stop(&self) -> bool {
+        matches!(self.code, "timeout" | "interrupted")
     }
 }
 

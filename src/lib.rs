@@ -17,6 +17,7 @@ mod source;
 mod syntax;
 #[cfg(test)]
 mod testing;
+mod threads;
 mod words;
 
 #[doc(hidden)]

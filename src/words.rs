@@ -15,6 +15,15 @@ pub fn grouped(number: impl Display) -> String {
     text
 }
 
+/// A count that may be huge: `1,234,567`, or `about 1.2·10^36`.
+pub fn roughly(number: impl Display) -> String {
+    let digits = number.to_string();
+    if digits.len() <= 15 {
+        return grouped(digits);
+    }
+    format!("about {}.{}·10^{}", &digits[..1], &digits[1..2], digits.len() - 1)
+}
+
 /// `1 pile`, `2 piles`.
 pub fn counted(number: impl Display, noun: &str) -> String {
     let number = grouped(number);

@@ -1,5 +1,7 @@
 //! Checks a file's claims, and says where and why one fails.
 
+use num_bigint::BigUint;
+
 use super::condition::Condition;
 use super::oracle::Answers;
 use super::scan::try_everywhere;
@@ -7,7 +9,7 @@ use crate::budget::Budget;
 use crate::check::tree::{Body, Clause, Expr, Kind, Quantifier};
 use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::graph::{Game, Survey};
-use crate::scheme::{Evaluator, Meter, Position};
+use crate::scheme::{Evaluator, Meter, Position, Scheme};
 use crate::source::Span;
 
 #[derive(Debug, PartialEq)]
@@ -22,14 +24,24 @@ pub struct ClaimResult {
 #[derive(Debug, PartialEq)]
 pub struct Verdict {
     pub holds: bool,
-    pub checked: u128,
+    pub checked: BigUint,
     /// The smallest. A claim about the game has none.
     pub counterexample: Option<Position>,
 }
 
 impl ClaimResult {
-    pub fn unchecked(claim: &Clause) -> ClaimResult {
-        ClaimResult { name: claim.name.clone(), of_positions: !claim.body.parameters.is_empty(), verdict: None }
+    /// One for each of the game's claims, if they are `wanted`.
+    pub fn unchecked(scheme: &Scheme, wanted: bool) -> Vec<ClaimResult> {
+        let unchecked = |claim: &Clause| ClaimResult {
+            name: claim.name.clone(),
+            of_positions: !claim.body.parameters.is_empty(),
+            verdict: None,
+        };
+        scheme.module.claims.iter().filter(|_| wanted).map(unchecked).collect()
+    }
+
+    pub fn holds(&self) -> Option<bool> {
+        self.verdict.as_ref().map(|verdict| verdict.holds)
     }
 }
 
@@ -66,7 +78,7 @@ impl Checker<'_> {
         let body = &self.claim.body;
         if body.parameters.is_empty() {
             let holds = self.with_evaluator(|evaluator| evaluator.call(body, &[]))?.bool();
-            return Ok(Verdict { holds, checked: 1, counterexample: None });
+            return Ok(Verdict { holds, checked: 1u8.into(), counterexample: None });
         }
         let condition = Condition::new(self.game, self.survey, body, self.budget);
         let failures = try_everywhere(
@@ -74,14 +86,18 @@ impl Checker<'_> {
             &condition,
             self.budget,
             |smallest: &mut Option<Position>, position, _, holds| {
-                if !holds && smallest.as_ref().is_none_or(|smallest| position.is_smaller_than(smallest)) {
-                    *smallest = Some(position.clone());
+                if !holds {
+                    position.keep_if_smaller(smallest);
                 }
                 Ok(())
             },
         )?;
         let counterexample = failures.into_iter().flatten().reduce(|a, b| if a.is_smaller_than(&b) { a } else { b });
-        Ok(Verdict { holds: counterexample.is_none(), checked: self.survey.census.counts.positions, counterexample })
+        Ok(Verdict {
+            holds: counterexample.is_none(),
+            checked: self.survey.census.counts.positions.clone(),
+            counterexample,
+        })
     }
 
     fn with_evaluator<T>(&self, work: impl FnOnce(&mut Evaluator) -> Result<T>) -> Result<T> {
@@ -119,7 +135,7 @@ impl Checker<'_> {
             self.with_evaluator(|evaluator| evaluator.call(&body, &[])).map(|held| !held.bool())?
         } else {
             let mut condition = Condition::new(self.game, self.survey, &body, self.budget);
-            condition.scan(0..self.survey.solved.slots(), &mut |_, _, holds| Ok(!holds?))?
+            condition.scan(0..self.survey.solved.slots(self.budget)?, &mut |_, _, holds| Ok(!holds?))?
         };
         Ok(never.then(|| {
             Diagnostic::warning(

@@ -57,7 +57,7 @@ impl<'a> Condition<'a> {
     }
 
     fn try_batch(&mut self, batch: &[(Position, Values)], visit: Visit) -> Result<bool> {
-        self.budget.check()?;
+        self.budget.advance(batch.len() as u64)?;
         let (holds, doubtful) = self.quickly(batch).unwrap_or((0, !0));
         for (lane, (position, values)) in batch.iter().enumerate() {
             let result = if doubtful >> lane & 1 == 1 { self.literally(position) } else { Ok(holds >> lane & 1 == 1) };

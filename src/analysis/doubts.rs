@@ -1,5 +1,7 @@
 //! Warnings about a rule that only trying it can show.
 
+use num_bigint::BigUint;
+
 use crate::budget::Budget;
 use crate::check::tree::{Clause, Collection, Expr, Kind, PatternKind};
 use crate::diagnostic::{Diagnostic, Result};
@@ -21,8 +23,8 @@ pub fn idle_moves(game: &Game, survey: &Survey, budget: &Budget, diagnostics: &m
             budget.check()?;
             Ok(checks < MAX_FIRING_CHECKS && (values.is_terminal() || !space.fires(index, position, budget)?))
         };
-        if survey.census.counts.moves == 0
-            || is_idle(&survey.start, survey.values(&survey.start))? && survey.scan(&mut is_idle)?
+        if survey.census.counts.moves == BigUint::ZERO
+            || is_idle(&survey.start, survey.values(&survey.start))? && survey.scan(budget, &mut is_idle)?
         {
             let also = if game.scheme.has_measure() { ", and that the move lowers the `measure`" } else { "" };
             diagnostics.push(

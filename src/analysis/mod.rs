@@ -1,10 +1,16 @@
 //! The questions that users ask of a solved game. Nothing here knows how moves were found.
 
 mod claims;
+mod compare;
 mod condition;
 mod doubts;
+mod isomorphism;
+mod map;
+mod odd_sum;
 mod oracle;
+mod reduce;
 mod scan;
+mod sweep;
 mod table;
 mod witness;
 
@@ -13,12 +19,17 @@ use std::sync::Arc;
 use crate::budget::Budget;
 use crate::check::tree::Body;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::graph::{Counts, Engine, Game, Property, Scope, Values};
+use crate::graph::{Counts, Engine, Game, Property, Scope, Summands, Survey, Values};
 use crate::scheme::{Evaluator, Meter, Position, Rule, Scheme, Value};
 use oracle::Answers;
 
 pub use claims::ClaimResult;
-pub use table::{Row, table};
+pub use compare::{Comparison, Step};
+pub use map::{Flaw, FlawKind, MapVerdict, Mismatch};
+pub use odd_sum::OddSum;
+pub use reduce::{Merged, Reduction};
+pub use sweep::{Event, Shard, Sweep, SweepRow, Tally};
+pub use table::table;
 pub use witness::Witness;
 
 /// What `analyze` reports. After a limit, the later parts may be missing.
@@ -26,8 +37,18 @@ pub use witness::Witness;
 pub struct Analysis {
     pub start: Position,
     pub scope: Scope,
+    /// On a sum, if the summands were solved first.
+    pub by_summands: Option<BySummands>,
     pub findings: Option<Findings>,
     pub claims: Vec<ClaimResult>,
+}
+
+/// What the summands of a sum tell of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BySummands {
+    pub grundy: u32,
+    /// The index of the first that is not flat. If there is one, the sum itself has to be explored.
+    pub not_flat: Option<usize>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -52,30 +73,42 @@ pub struct Move {
 impl Analysis {
     /// Nothing is known yet.
     pub fn unknown(scheme: &Scheme, start: &Position, scope: Scope, with_claims: bool) -> Analysis {
-        let claims = scheme.module.claims.iter().filter(|_| with_claims).map(ClaimResult::unchecked).collect();
-        Analysis { start: start.clone(), scope, findings: None, claims }
+        let claims = ClaimResult::unchecked(scheme, with_claims);
+        Analysis { start: start.clone(), scope, by_summands: None, findings: None, claims }
     }
 
     /// Fills in as much as the budget allows. Failed claims and warnings go to `diagnostics`.
     pub fn complete(&mut self, game: &Game, budget: &Budget, diagnostics: &mut Vec<Diagnostic>) -> Result<()> {
-        let survey = game.survey(&self.start, self.scope, budget)?;
+        let summands = Summands::survey(game, &self.start, self.scope, budget)?;
+        self.by_summands = summands.as_ref().map(|it| BySummands { grundy: it.grundy(), not_flat: it.not_flat() });
+        let survey = game.survey_from(summands, &self.start, self.scope, budget)?;
         let mut space = game.space.clone();
-        let options = space.options(&self.start, budget)?;
-        let winning = |value: fn(Values) -> u32| {
-            options.iter().filter(|option| value(survey.values(option)) == 0).cloned().collect()
+        let mut winning = |value: fn(Values) -> u32| {
+            survey.options_with(&mut space, &self.start, &|option| value(option) == 0, budget)
         };
         self.findings = Some(Findings {
             start: survey.values(&self.start),
-            winning_moves: [winning(|values| values.grundy), winning(|values| values.misere_grundy)],
-            counts: survey.census.counts,
+            winning_moves: [winning(|values| values.grundy)?, winning(|values| values.misere_grundy)?],
+            counts: survey.census.counts.clone(),
             flat: survey.census.is(Property::Flat),
             projective: survey.census.is(Property::Projective),
             witness: Witness::find(&survey, &mut space, budget)?,
         });
-        doubts::idle_moves(game, &survey, budget, diagnostics)?;
-        doubts::unmatched_heaps(&game.scheme, &self.start, budget, diagnostics);
-        claims::check(game, &survey, &mut self.claims, budget, diagnostics)
+        review(game, &survey, &mut self.claims, budget, diagnostics)
     }
+}
+
+/// Warns of what only trying the rule can show, and checks the claims.
+fn review(
+    game: &Game,
+    survey: &Survey,
+    claims: &mut [ClaimResult],
+    budget: &Budget,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<()> {
+    doubts::idle_moves(game, survey, budget, diagnostics)?;
+    doubts::unmatched_heaps(&game.scheme, &survey.start, budget, diagnostics);
+    claims::check(game, survey, claims, budget, diagnostics)
 }
 
 /// The values of `start`, and its options in ascending order.

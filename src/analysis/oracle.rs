@@ -1,12 +1,14 @@
 //! Answers what claims ask about positions, exploring whatever has not been explored yet.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use crate::budget::Budget;
+use crate::budget::{Budget, with_stack};
 use crate::check::Query;
 use crate::diagnostic::Result;
 use crate::graph::{Engine, Explorer, Game, Property, Scope, Survey, Values};
+use crate::plan::Method;
 use crate::scheme::{Answer, Oracle, Position, Scheme, Value};
 
 pub struct Answers<'a> {
@@ -44,18 +46,59 @@ impl<'a> Answers<'a> {
 
 impl Oracle for Answers<'_> {
     fn ask(&mut self, game: Option<&Arc<Scheme>>, query: Query, position: &Position) -> Result<Answer> {
-        let (scheme, budget) = (game.unwrap_or(&self.own), self.budget);
-        let known = match self.games.entry(Arc::as_ptr(scheme).addr()) {
-            std::collections::hash_map::Entry::Occupied(entry) => entry.into_mut(),
-            vacant => vacant.or_insert(Known::new(Game::new(scheme, self.engine, budget)?, None)),
-        };
+        let (scheme, budget) = (&game.unwrap_or(&self.own).clone(), self.budget);
         Ok(Answer::Value(match query {
-            Query::Options => return known.explorer.space.options(position, budget).map(Answer::Positions),
-            Query::FlatAll => Value::Bool(known.verdicts_for_all(position, budget)?[0]),
-            Query::ProjectiveAll => Value::Bool(known.verdicts_for_all(position, budget)?[1]),
-            Query::Grundy | Query::MisereGrundy => Value::Int(answer(known.values(position, budget)?, query)),
-            _ => Value::Bool(answer(known.values(position, budget)?, query) == 1),
+            Query::Options => {
+                return self.known(scheme)?.explorer.space.options(position, budget).map(Answer::Positions);
+            }
+            Query::Grundy | Query::MisereGrundy => Value::Int(self.number(scheme, query, position)?),
+            _ => Value::Bool(self.number(scheme, query, position)? == 1),
         }))
+    }
+}
+
+impl<'a> Answers<'a> {
+    fn known(&mut self, scheme: &Arc<Scheme>) -> Result<&mut Known<'a>> {
+        Ok(match self.games.entry(Arc::as_ptr(scheme).addr()) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            vacant => vacant.or_insert(Known::new(Game::new(scheme, self.engine, self.budget)?, None)),
+        })
+    }
+
+    /// The answer to a query, with 1 for true.
+    fn number(&mut self, scheme: &Arc<Scheme>, query: Query, position: &Position) -> Result<i64> {
+        // Grundy values add by xor, and a sum is terminal, flat or projective exactly when every summand is.
+        let needs_no_flatness = !matches!(query, Query::MisereGrundy | Query::Singular | Query::Core);
+        if let Some(parts) = self.parts(position).filter(|_| needs_no_flatness) {
+            let mut summands = scheme.summands().iter().zip(parts);
+            return summands.try_fold(i64::from(query != Query::Grundy), |whole, (game, part)| {
+                let own = with_stack(|| self.number(game, query, part))?;
+                Ok(if query == Query::Grundy { whole ^ own } else { whole & own })
+            });
+        }
+        let budget = self.budget;
+        Ok(match query {
+            Query::FlatAll => self.known(scheme)?.verdicts_for_all(position, budget)?[0].into(),
+            Query::ProjectiveAll => self.known(scheme)?.verdicts_for_all(position, budget)?[1].into(),
+            _ => answer(self.values(scheme, position)?, query),
+        })
+    }
+
+    fn values(&mut self, scheme: &Arc<Scheme>, position: &Position) -> Result<Values> {
+        if let Some(parts) = self.parts(position) {
+            let each = scheme.summands().iter().zip(parts).map(|(game, part)| with_stack(|| self.values(game, part)));
+            let each: Vec<Values> = each.collect::<Result<_>>()?;
+            if each.iter().all(|values| values.subgame_is(Property::Flat)) {
+                return Ok(each.into_iter().fold(Values::TERMINAL, Values::plus));
+            }
+        }
+        let budget = self.budget;
+        self.known(scheme)?.values(position, budget)
+    }
+
+    /// The summands of a position of a sum, if the engine may use theorems about them.
+    fn parts<'p>(&self, position: &'p Position) -> Option<&'p [Position]> {
+        (matches!(position, Position::Sum(_)) && self.engine.allows(Method::Summands)).then(|| position.summands())
     }
 }
 

@@ -7,6 +7,7 @@ use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::graph::{Survey, Values};
 use crate::scheme::Position;
+use crate::threads;
 
 /// Slots that a thread takes at a time.
 const CHUNK: u64 = 1 << 13;
@@ -19,7 +20,7 @@ pub fn try_everywhere<T: Default + Send>(
     budget: &Budget,
     gather: impl Fn(&mut T, &Position, Values, bool) -> Result<()> + Sync,
 ) -> Result<Vec<T>> {
-    let (next, slots) = (AtomicU64::new(0), survey.solved.slots());
+    let (next, slots) = (AtomicU64::new(0), survey.solved.slots(budget)?);
     let work = || {
         let (mut condition, mut gathered, mut fault) = (condition.fork(), T::default(), None::<(Position, Diagnostic)>);
         loop {
@@ -39,13 +40,7 @@ pub fn try_everywhere<T: Default + Send>(
             scanned.inspect_err(|_| next.store(slots, Ordering::Relaxed))?;
         }
     };
-    let results: Vec<Result<_>> = std::thread::scope(|scope| {
-        let helpers = (budget.threads() as u64).min(slots.div_ceil(CHUNK)).saturating_sub(1);
-        // If the system refuses a thread, the others do its share.
-        let helpers: Vec<_> =
-            (0..helpers).map_while(|_| std::thread::Builder::new().spawn_scoped(scope, work).ok()).collect();
-        [work()].into_iter().chain(helpers.into_iter().map(|helper| helper.join().expect("no thread panics"))).collect()
-    });
+    let results: Vec<Result<_>> = threads::on_each(budget.threads().min(slots.div_ceil(CHUNK) as usize), work);
     let (gathered, faults): (Vec<T>, Vec<_>) = results.into_iter().collect::<Result<_>>()?;
     let smallest = faults.into_iter().flatten().reduce(|a, b| if a.0.is_smaller_than(&b.0) { a } else { b });
     smallest.map_or(Ok(gathered), |(_, error)| Err(error))

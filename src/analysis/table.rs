@@ -5,14 +5,13 @@ use super::scan::try_everywhere;
 use crate::budget::Budget;
 use crate::check::tree::Body;
 use crate::diagnostic::Result;
-use crate::graph::{Game, Scope, Values};
+use crate::graph::{Game, Row, Scope};
 use crate::scheme::Position;
-
-pub type Row = (Position, Values);
 
 /// The rows whose positions satisfy `filter`, which is read as a claim's body.
 pub fn table(game: &Game, start: &Position, scope: Scope, filter: Option<&Body>, budget: &Budget) -> Result<Vec<Row>> {
     let survey = game.survey(start, scope, budget)?;
+    let Some(filter) = filter else { return survey.rows(budget) };
     let keep = |rows: &mut Vec<Row>, position: &Position, values, wanted: bool| {
         if wanted {
             budget.grow(rows, 1)?;
@@ -21,14 +20,9 @@ pub fn table(game: &Game, start: &Position, scope: Scope, filter: Option<&Body>,
         budget.check()
     };
     let mut rows = Vec::new();
-    match filter {
-        Some(body) => {
-            for part in try_everywhere(&survey, &Condition::new(game, &survey, body, budget), budget, keep)? {
-                budget.grow(&mut rows, part.len())?;
-                rows.extend(part);
-            }
-        }
-        None => drop(survey.scan(&mut |position, values| keep(&mut rows, position, values, true).map(|()| true))?),
+    for part in try_everywhere(&survey, &Condition::new(game, &survey, filter, budget), budget, keep)? {
+        budget.grow(&mut rows, part.len())?;
+        rows.extend(part);
     }
     rows.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     Ok(rows)

@@ -1,5 +1,6 @@
 //! The smallest evidence that a game is not flat, or not projective.
 
+use super::OddSum;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::graph::{Property, Space, Survey, Values};
@@ -12,6 +13,8 @@ pub struct Witness {
     pub condition: u8,
     pub position: (Position, Values),
     pub option: (Position, Values),
+    /// For a game that is not flat, if a short search finds one.
+    pub sum: Option<OddSum>,
 }
 
 impl Witness {
@@ -25,10 +28,14 @@ impl Witness {
         // Where condition 2 fails, the options in the core all have one value, so each is a witness.
         let offends =
             |option: Values| if values.in_core() { option.grundy <= 1 && !option.in_core() } else { option.in_core() };
-        let mut options = space.options(position, budget)?.into_iter().map(|option| (survey.values(&option), option));
-        let (option_values, option) =
-            options.find(|option| offends(option.0)).expect("a broken condition has an option");
-        let condition = if values.in_core() { 1 } else { 2 };
-        Ok(Some(Witness { breaks, condition, position: (position.clone(), values), option: (option, option_values) }))
+        let option = survey.options_with(space, position, &offends, budget)?.into_iter().next();
+        let option = option.expect("a broken condition has an option");
+        Ok(Some(Witness {
+            breaks,
+            condition: if values.in_core() { 1 } else { 2 },
+            position: (position.clone(), values),
+            option: (option.clone(), survey.values(&option)),
+            sum: if breaks == Property::Flat { OddSum::find(space, position, budget)? } else { None },
+        }))
     }
 }

@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::analysis::Shard;
+
 /// Analyses impartial games that are written as mathematics.
 #[derive(Parser)]
 #[command(name = "cgl", version, max_term_width = 100, after_help = EXIT_STATUS)]
@@ -14,8 +16,8 @@ pub struct Cli {
     pub command: Command,
 }
 
-const EXIT_STATUS: &str =
-    "Exit status: 0 done; 1 a claim failed; 2 a faulty file or command line; 3 a limit was reached.";
+const EXIT_STATUS: &str = "Exit status: 0 done; 1 a claim failed or a comparison came out negative;\n\
+     2 a faulty file or command line; 3 a limit was reached.";
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -64,6 +66,34 @@ pub enum Command {
         #[arg(value_name = "EXPR", allow_hyphen_values = true)]
         expression: String,
     },
+    /// Analyse the game for each value of some parameters
+    #[command(after_help = "Example: cgl sweep games/set_nim.game --over 'm, n in 0..7'")]
+    Sweep {
+        #[command(flatten)]
+        target: Target,
+        /// The parameters and their values, as after `forall`
+        #[arg(long, value_name = "BINDERS")]
+        over: String,
+        /// Take only every N-th row, from the I-th
+        #[arg(long, value_name = "I/N", value_parser = shard, default_value = "1/1")]
+        shard: Shard,
+        /// Do not check the file's claims
+        #[arg(long)]
+        no_claims: bool,
+    },
+    /// Merge the positions that play alike, to give the irreducible game
+    #[command(after_help = "Example: cgl reduce games/kayles.game -p n=6 --steps")]
+    Reduce {
+        #[command(flatten)]
+        target: Target,
+        /// Also show the game after each step, which merges isomorphic subgames
+        #[arg(long)]
+        steps: bool,
+    },
+    /// Say whether two games are equivalent or isomorphic, and where their rules differ
+    #[command(after_help = "-p goes to each game that declares the parameter, and --at is the first game's start.\n\n\
+                            Example: cgl compare games/set_nim.game games/chocolate.game")]
+    Compare(Pair),
 }
 
 impl Command {
@@ -73,9 +103,35 @@ impl Command {
             Command::Analyze { target, .. }
             | Command::Table { target, .. }
             | Command::Moves { target }
-            | Command::Eval { target, .. } => &target.common,
+            | Command::Eval { target, .. }
+            | Command::Sweep { target, .. }
+            | Command::Reduce { target, .. }
+            | Command::Compare(Pair { target, .. }) => &target.common,
         }
     }
+
+    /// Whether its result is a table.
+    pub fn has_csv(&self) -> bool {
+        matches!(self, Command::Table { .. } | Command::Moves { .. } | Command::Sweep { .. } | Command::Reduce { .. })
+    }
+}
+
+#[derive(Args)]
+pub struct Pair {
+    #[command(flatten)]
+    pub target: Target,
+    /// The game to compare it with
+    #[arg(value_name = "GAME2")]
+    pub second: PathBuf,
+    /// Replace a parameter of the second game only; may repeat
+    #[arg(short = 'P', long = "param2", value_name = "NAME=EXPR")]
+    pub second_params: Vec<String>,
+    /// Start the second game from another position
+    #[arg(long, value_name = "POS", allow_hyphen_values = true)]
+    pub at2: Option<String>,
+    /// Check the map that sends each position A of the first game to this one of the second
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    pub map: Option<String>,
 }
 
 #[derive(Args)]
@@ -142,6 +198,14 @@ fn size(text: &str) -> Result<usize, String> {
         Ok(bytes) if bytes.is_finite() && bytes >= f64::from(1 << 20) => Ok(bytes as usize),
         _ => Err("write a size of at least 1M with its unit, such as 500M or 2G".to_owned()),
     }
+}
+
+fn shard(text: &str) -> Result<Shard, &'static str> {
+    let numbers =
+        text.split_once('/').and_then(|(first, step)| first.trim().parse().ok().zip(step.trim().parse().ok()));
+    let shard =
+        numbers.map(|(first, step)| Shard { first, step }).filter(|shard| (1..=shard.step).contains(&shard.first));
+    shard.ok_or("write I/N with I from 1 to N, such as 2/8")
 }
 
 fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {

@@ -1,4 +1,4 @@
-//! Each command: what it asks of the analysis, and which writer shows the answer.
+//! The commands about one game's values: what each asks of the analysis, and which writer shows the answer.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -9,9 +9,8 @@ use crate::analysis::{self, Analysis};
 use crate::check::Type;
 use crate::check::tree::Body;
 use crate::diagnostic::{Diagnostic, Severity, tidy};
-use crate::graph::Game;
 use crate::render::{csv, json, text, write_analysis};
-use crate::scheme::{Loaded, claim_expression};
+use crate::scheme::Loaded;
 
 impl Session<'_> {
     pub fn analyze(mut self, path: &Path, with_claims: bool, out: &mut dyn Write) -> io::Result<u8> {
@@ -75,11 +74,8 @@ impl Session<'_> {
 
     pub fn eval(mut self, path: &Path, expression: &str, out: &mut dyn Write) -> io::Result<u8> {
         let Some(Loaded { scheme, start }) = self.load(path) else { return self.fail(out) };
-        // A name that the file does not use may be there for just this.
-        self.diagnostics.retain(|found| found.code != "unused_name");
-        let Some((body, _)) =
-            claim_expression(&scheme.module, "EXPR", expression, &mut self.sources, &mut self.diagnostics)
-        else {
+        self.excuse_unused_names();
+        let Some((body, _)) = self.reader().claim_expression(&scheme.module, "EXPR", expression) else {
             return self.fail(out);
         };
         let value = self.report(analysis::evaluate(&scheme, self.engine(), &body, &start, &self.budget));
@@ -87,10 +83,6 @@ impl Session<'_> {
             Some(value) => writeln!(out, "{}", scheme.show(value, usize::MAX)),
             None => Ok(()),
         })
-    }
-
-    fn game(&mut self, loaded: &Loaded) -> Option<Game> {
-        self.report(Game::new(&loaded.scheme, self.engine(), &self.budget))
     }
 
     fn analysis(&mut self, loaded: &Loaded, with_claims: bool) -> Analysis {
@@ -103,8 +95,7 @@ impl Session<'_> {
     }
 
     fn filter(&mut self, loaded: &Loaded, text: &str) -> Option<Body> {
-        let (body, of_type) =
-            claim_expression(&loaded.scheme.module, "--where", text, &mut self.sources, &mut self.diagnostics)?;
+        let (body, of_type) = self.reader().claim_expression(&loaded.scheme.module, "--where", text)?;
         if of_type.fits(&Type::Bool) {
             return Some(body);
         }

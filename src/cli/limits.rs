@@ -38,11 +38,8 @@ fn memory_allowed() -> usize {
         [rlimit::Resource::AS, rlimit::Resource::DATA].into_iter().filter_map(|resource| resource.get().ok())
     {
         limits.push(limit.saturating_sub(160 << 20).max(limit / 4));
-        #[cfg(all(target_os = "linux", target_env = "gnu"))]
         if limit != rlimit::INFINITY {
-            // glibc would set aside 64 MB of that space for each thread.
-            // SAFETY: this only sets an option of the allocator, and no other thread has started.
-            unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
+            share_one_arena();
         }
     }
     limits
@@ -52,11 +49,22 @@ fn memory_allowed() -> usize {
         .map_or(usize::MAX, |least| least.try_into().unwrap_or(usize::MAX))
 }
 
+/// glibc would set aside 64 MB of address space for each thread.
+#[cfg(unix)]
+fn share_one_arena() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: this only sets an option of the allocator, and no other thread has started.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1)
+    };
+}
+
 /// Stops the budget at the timeout or at Ctrl-C, and shows progress on a terminal, until it is dropped.
 pub struct Watch {
     finish: Option<(Sender<()>, JoinHandle<()>)>,
     /// Once work has been asked to stop or is over, Ctrl-C ends the process at once.
     stopping: Arc<AtomicBool>,
+    progress: ProgressBar,
 }
 
 impl Watch {
@@ -72,9 +80,10 @@ impl Watch {
         })
         .ok();
         let (budget, (sender, finished), began) = (budget.clone(), mpsc::channel(), Instant::now());
+        let shown = ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr())
+            .with_style(indicatif::ProgressStyle::default_spinner());
+        let progress = shown.clone();
         let watcher = thread::Builder::new().stack_size(256 << 10).spawn(move || {
-            let progress = ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr())
-                .with_style(indicatif::ProgressStyle::default_spinner());
             let wait =
                 || timeout.and_then(|timeout| timeout.checked_sub(began.elapsed())).map_or(TICK, |left| left.min(TICK));
             while finished.recv_timeout(wait()) == Err(RecvTimeoutError::Timeout) {
@@ -92,7 +101,11 @@ impl Watch {
             }
             progress.finish_and_clear();
         })?;
-        Ok(Watch { finish: Some((sender, watcher)), stopping })
+        Ok(Watch { finish: Some((sender, watcher)), stopping, progress: shown })
+    }
+
+    pub fn hide_progress(&self) {
+        self.progress.set_draw_target(ProgressDrawTarget::hidden());
     }
 }
 

@@ -4,7 +4,9 @@ mod arguments;
 mod commands;
 mod disk;
 mod limits;
+mod relations;
 mod session;
+mod sweep;
 
 use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};

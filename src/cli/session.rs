@@ -10,11 +10,12 @@ use super::arguments::{Command, Common, EngineName, Format};
 use super::disk::{Disk, STANDARD_INPUT};
 use super::limits::{self, Watch};
 use crate::budget::Budget;
+use crate::check::tree::Module;
 use crate::diagnostic::{Diagnostic, Result, Severity, tidy};
-use crate::graph::{Engine, Scope};
+use crate::graph::{Engine, Game, Scope};
 use crate::plan::Tuning;
 use crate::render::{json, write_diagnostics};
-use crate::scheme::{Arguments, Loaded};
+use crate::scheme::{Loaded, Reader, Setup};
 use crate::source::Sources;
 
 /// More errors than this are the echoes of something else.
@@ -25,20 +26,23 @@ pub struct Session<'a> {
     pub budget: Arc<Budget>,
     pub sources: Sources,
     pub diagnostics: Vec<Diagnostic>,
+    /// The answer to a comparison is no, which has the status of a failed claim.
+    pub is_negative: bool,
     watch: Option<Watch>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(common: &'a Common, memory_in_use: fn() -> usize) -> Self {
         let budget = Arc::new(limits::budget(common, memory_in_use));
-        Self { common, budget, sources: Sources::default(), diagnostics: Vec::new(), watch: None }
+        Self { common, budget, sources: Sources::default(), diagnostics: Vec::new(), is_negative: false, watch: None }
     }
 
     /// Runs a command, and gives the exit status.
     pub fn run(mut self, command: &Command, out: &mut dyn Write) -> io::Result<u8> {
-        if self.common.format == Format::Csv && !matches!(command, Command::Table { .. } | Command::Moves { .. }) {
+        if self.common.format == Format::Csv && !command.has_csv() {
             let error = Diagnostic::error("usage", "this command's result is not a table, so it has no CSV form");
-            self.diagnostics.push(error.help("use `--format json`, or `cgl table` or `cgl moves`"));
+            self.diagnostics
+                .push(error.help("use `--format json`, or a command that gives a table, such as `cgl table`"));
             return self.fail(out);
         }
         match Watch::start(&self.budget, self.common.timeout) {
@@ -60,7 +64,21 @@ impl<'a> Session<'a> {
             Command::Table { target, filter } => self.table(&target.game, filter.as_deref(), out),
             Command::Moves { target } => self.moves(&target.game, out),
             Command::Eval { target, expression } => self.eval(&target.game, expression, out),
+            Command::Sweep { target, over, shard, no_claims } => {
+                self.sweep(&target.game, over, *shard, !no_claims, out)
+            }
+            Command::Reduce { target, steps } => self.reduce(&target.game, *steps, out),
+            Command::Compare(pair) => self.compare(pair, out),
         }
+    }
+
+    /// A name that the file does not use may be there for an expression on the command line.
+    pub fn excuse_unused_names(&mut self) {
+        self.diagnostics.retain(|found| found.code != "unused_name");
+    }
+
+    pub fn hide_progress(&self) {
+        self.watch.iter().for_each(Watch::hide_progress);
     }
 
     pub fn engine(&self) -> Engine {
@@ -74,10 +92,32 @@ impl<'a> Session<'a> {
         if self.common.all { Scope::All } else { Scope::Reachable }
     }
 
+    pub fn reader(&mut self) -> Reader<'_> {
+        Reader { sources: &mut self.sources, diagnostics: &mut self.diagnostics }
+    }
+
+    pub fn module(&mut self, path: &Path) -> Option<Arc<Module>> {
+        let (path, budget) =
+            (if path == Path::new("-") { Path::new(STANDARD_INPUT) } else { path }, self.budget.clone());
+        self.reader().module(path, &Disk, &budget)
+    }
+
+    /// The file with `-p` and `--at`.
+    pub fn setup(&mut self, path: &Path) -> Option<Setup> {
+        let (module, common) = (self.module(path)?, self.common);
+        self.reader().setup(&module, &common.params, common.at.as_deref().map(|at| ("--at", at)))
+    }
+
+    pub fn bind(&mut self, setup: &Setup) -> Option<Loaded> {
+        setup.bind(&[], &self.budget).map_err(|errors| self.diagnostics.extend(errors)).ok()
+    }
+
     pub fn load(&mut self, path: &Path) -> Option<Loaded> {
-        let path = if path == Path::new("-") { Path::new(STANDARD_INPUT) } else { path };
-        let arguments = Arguments { path, params: &self.common.params, at: self.common.at.as_deref() };
-        arguments.load(&Disk, &self.budget, &mut self.sources, &mut self.diagnostics)
+        self.setup(path).and_then(|setup| self.bind(&setup))
+    }
+
+    pub fn game(&mut self, loaded: &Loaded) -> Option<Game> {
+        self.report(Game::new(&loaded.scheme, self.engine(), &self.budget))
     }
 
     /// The value of `result`, or else its diagnostic is reported.
@@ -104,12 +144,25 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Writes the result as `json` or through `plain`, then the diagnostics, so that they stay in view.
+    /// Writes the result as `json` or through `plain`.
     pub fn finish(
-        mut self,
+        self,
         out: &mut dyn Write,
         json: Option<impl Serialize>,
         plain: impl FnOnce(&mut dyn Write, Format) -> io::Result<()>,
+    ) -> io::Result<u8> {
+        self.end(out, json.is_some(), |out, session| match session.common.format {
+            Format::Json => json::write(out, json, &session.sources, &session.diagnostics),
+            format => plain(out, format),
+        })
+    }
+
+    /// Writes the result, or the rest of it, and then the diagnostics, so that they stay in view.
+    pub fn end(
+        mut self,
+        out: &mut dyn Write,
+        has_result: bool,
+        write: impl FnOnce(&mut dyn Write, &Self) -> io::Result<()>,
     ) -> io::Result<u8> {
         drop(self.watch.take());
         tidy(&mut self.diagnostics);
@@ -118,12 +171,8 @@ impl<'a> Session<'a> {
             self.diagnostics.retain(|found| Some(found.severity) == gravest);
             self.diagnostics.truncate(MAX_DIAGNOSTICS);
         }
-        let has_text = json.is_some() && self.common.format == Format::Text;
-        let written = match self.common.format {
-            Format::Json => json::write(out, json, &self.sources, &self.diagnostics),
-            format => plain(out, format),
-        };
-        let written = written.and_then(|()| out.flush());
+        let has_text = has_result && self.common.format == Format::Text;
+        let written = write(out, &self).and_then(|()| out.flush());
         let mut stderr = io::stderr().lock();
         let colour = stderr.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
         let gap = if has_text && gravest.is_some() { "\n" } else { "" };
@@ -131,7 +180,7 @@ impl<'a> Session<'a> {
         write!(stderr, "{gap}")
             .and_then(|()| write_diagnostics(&mut stderr, &self.sources, &self.diagnostics, colour))
             .ok();
-        written.map(|()| match gravest {
+        written.map(|()| match gravest.max(self.is_negative.then_some(Severity::FailedClaim)) {
             None | Some(Severity::Warning) => 0,
             Some(Severity::FailedClaim) => 1,
             Some(Severity::Error) => 2,

@@ -1,27 +1,31 @@
 //! Counts over a scope, and the smallest positions at which flatness and projectivity fail.
 
+use num_bigint::BigUint;
+
 use super::{Property, Values};
 use crate::scheme::Position;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Counts {
-    pub positions: u128,
-    pub moves: u128,
-    pub terminal: u128,
-    pub normal_p: u128,
-    pub misere_p: u128,
-    pub singular: u128,
+/// A walk or a sweep counts in machine words. Only a sum needs more.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Counts<N = BigUint> {
+    pub positions: N,
+    pub moves: N,
+    pub terminal: N,
+    pub normal_p: N,
+    pub misere_p: N,
+    pub singular: N,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Census {
-    pub counts: Counts,
+pub struct Census<N = BigUint> {
+    pub counts: Counts<N>,
+    /// No Grundy value, normal or misère, is larger.
     pub largest_value: u32,
     /// For flat, then for projective: the smallest position that breaks it, after its number of stones.
-    smallest: [Option<(u128, Position)>; 2],
+    pub(super) smallest: [Option<(u128, Position)>; 2],
 }
 
-impl Census {
+impl Census<u128> {
     /// Counts `weight` positions that each have these values and this many options.
     #[inline]
     pub(super) fn count(&mut self, values: Values, options: u64, weight: u128) {
@@ -52,6 +56,16 @@ impl Census {
         }
     }
 
+    pub(super) fn widen(self) -> Census {
+        let Counts { positions, moves, terminal, normal_p, misere_p, singular } = self.counts;
+        let [positions, moves, terminal, normal_p, misere_p, singular] =
+            [positions, moves, terminal, normal_p, misere_p, singular].map(BigUint::from);
+        let counts = Counts { positions, moves, terminal, normal_p, misere_p, singular };
+        Census { counts, largest_value: self.largest_value, smallest: self.smallest }
+    }
+}
+
+impl Census {
     /// The smallest position at which `property` fails. There is none if the scope has it.
     pub fn breaker(&self, property: Property) -> Option<&Position> {
         self.smallest[property as usize].as_ref().map(|(_, position)| position)

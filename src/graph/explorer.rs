@@ -56,7 +56,7 @@ impl Explorer {
         let (start, mut census) = (self.space.key(start), Census::default());
         let roots = if scope == Scope::All { self.space.all_from(&start, budget)? } else { start };
         let finished = self.solve_all(&roots, &mut census, patience, budget)?;
-        Ok(finished.then(|| (census, Box::new(self) as _)))
+        Ok(finished.then(|| (census.widen(), Box::new(self) as _)))
     }
 
     pub fn values(&mut self, position: &Position, budget: &Budget) -> Result<Values> {
@@ -66,7 +66,7 @@ impl Explorer {
     }
 
     /// Returns whether it finished.
-    fn solve_all(&mut self, roots: &[u64], census: &mut Census, patience: u64, budget: &Budget) -> Result<bool> {
+    fn solve_all(&mut self, roots: &[u64], census: &mut Census<u128>, patience: u64, budget: &Budget) -> Result<bool> {
         let (words, mut line) = (self.space.words(), Line { patience, ..Line::default() });
         roots.chunks(words).try_for_each(|root| match words {
             1 => self.solve::<1>(root, &mut line, census, budget),
@@ -80,7 +80,7 @@ impl Explorer {
         &mut self,
         root: &[u64],
         line: &mut Line,
-        census: &mut Census,
+        census: &mut Census<u128>,
         budget: &Budget,
     ) -> Result<()> {
         let words = width::<WORDS>(root.len());
@@ -145,8 +145,8 @@ impl Solved for Explorer {
             .map(Record::values)
     }
 
-    fn slots(&self) -> u64 {
-        self.store.capacity() as u64
+    fn slots(&self, _: &Budget) -> Result<u64> {
+        Ok(self.store.capacity() as u64)
     }
 
     fn scan(&self, slots: Range<u64>, visit: Visit) -> Result<bool> {

@@ -1,26 +1,34 @@
 //! Walks a game's positions from the terminal ones upward, and gives each its values.
 //!
-//! Moves are never stored: a position's options are generated, summarised, and dropped.
+//! A survey stores no move: a position's options are generated, summarised, and dropped. Only a
+//! diagram keeps them, for the questions that are about the graph itself.
 
 mod census;
+mod dag;
+mod diagram;
 mod explorer;
 mod heaps;
 mod space;
 mod store;
+mod sum;
+mod survey;
 mod sweep;
 mod values;
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use crate::budget::Budget;
 use crate::diagnostic::Result;
-use crate::plan::Tuning;
+use crate::plan::{Method, Tuning};
 use crate::scheme::{Position, Scheme};
 
 pub use census::{Census, Counts};
+pub use dag::{Dag, Vertex};
+pub use diagram::{Diagram, Numbering};
 pub use explorer::Explorer;
 pub use space::Space;
+pub use sum::Summands;
+pub use survey::{Row, Solved, Survey, Visit};
 pub use values::{Property, Values};
 
 /// How moves are found.
@@ -35,6 +43,10 @@ impl Engine {
     pub fn tuning(self) -> Option<Tuning> {
         if let Engine::Compiled(tuning) = self { Some(tuning) } else { None }
     }
+
+    pub fn allows(self, method: Method) -> bool {
+        self.tuning().is_some_and(|tuning| tuning.allows(method))
+    }
 }
 
 /// Which positions an analysis is about.
@@ -45,44 +57,11 @@ pub enum Scope {
     All,
 }
 
-/// Called for each position of a scan. It returns whether to go on.
-pub type Visit<'v> = &'v mut dyn FnMut(&Position, Values) -> Result<bool>;
-
-/// The values of exactly the positions in some scope, in numbered slots that may be empty.
-pub trait Solved: Sync + Send {
-    fn get(&self, position: &Position) -> Option<Values>;
-
-    fn slots(&self) -> u64;
-
-    /// Visits the positions in some slots. Returns whether it reached the end.
-    fn scan(&self, slots: Range<u64>, visit: Visit) -> Result<bool>;
-}
-
 type Solution = (Census, Box<dyn Solved>);
 
 /// The walk that comes before a sweep makes one move for this many cells, up to a limit.
 const CELLS_PER_WALKED_MOVE: u64 = 64;
 const MAX_SHORT_WALK: u64 = 1 << 22;
-
-/// One scope of one game, solved.
-pub struct Survey {
-    pub start: Position,
-    pub scope: Scope,
-    pub census: Census,
-    pub solved: Box<dyn Solved>,
-}
-
-impl Survey {
-    /// The values of a position that is known to be in scope, as the start and its options are.
-    pub fn values(&self, position: &Position) -> Values {
-        self.solved.get(position).expect("a scope is closed under moves")
-    }
-
-    /// Visits the positions in scope, in no particular order, until `visit` says to stop.
-    pub fn scan(&self, visit: Visit) -> Result<bool> {
-        self.solved.scan(0..self.solved.slots(), visit)
-    }
-}
 
 /// A game with its move generator.
 #[derive(Clone)]
@@ -98,10 +77,24 @@ impl Game {
     }
 
     pub fn survey(&self, start: &Position, scope: Scope, budget: &Budget) -> Result<Survey> {
-        let (census, solved) = self.solve(start, scope, budget).map_err(|error| match self.space.obstacle() {
-            Some(span) if matches!(error.code, "timeout" | "interrupted") => {
-                error.at(span, "this is tested on candidates, one by one")
-            }
+        self.survey_from(Summands::survey(self, start, scope, budget)?, start, scope, budget)
+    }
+
+    /// The survey, given those of the summands if there are any.
+    pub fn survey_from(
+        &self,
+        summands: Option<Summands>,
+        start: &Position,
+        scope: Scope,
+        budget: &Budget,
+    ) -> Result<Survey> {
+        let solution = match summands {
+            Some(summands) if summands.not_flat().is_none() => summands.solve(budget),
+            Some(summands) => summands.reserve_product(budget).and_then(|()| self.solve(start, scope, budget)),
+            None => self.solve(start, scope, budget),
+        };
+        let (census, solved) = solution.map_err(|error| match self.space.obstacle() {
+            Some(span) if error.is_stop() => error.at(span, "this is tested on candidates, one by one"),
             _ => error,
         })?;
         Ok(Survey { start: start.clone(), scope, census, solved })

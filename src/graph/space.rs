@@ -22,7 +22,7 @@ pub enum Space {
 
 #[derive(Clone)]
 pub struct Summand {
-    space: Space,
+    pub(super) space: Space,
     words: usize,
     /// The product visits each position of a summand many times.
     options: HashMap<Box<[u64]>, Box<[u64]>, foldhash::fast::FixedState>,
@@ -48,6 +48,12 @@ impl Space {
             }
             _ => Space::Board(Box::new(Mover::new(scheme, Layout::of(scheme), Steps::Moves, engine.tuning(), budget)?)),
         })
+    }
+
+    /// The positions of one summand of a sum.
+    pub fn summand(&mut self, index: usize) -> &mut Space {
+        let Space::Sum(summands) = self else { unreachable!("the board is a sum") };
+        &mut summands[index].space
     }
 
     /// The length of a key, which is at least 1.

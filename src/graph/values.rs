@@ -67,6 +67,21 @@ impl Values {
         self.grundy ^ u32::from(self.in_core())
     }
 
+    /// The values of a position with no move, which is also the sum of no games.
+    pub const TERMINAL: Values = Values { grundy: 0, misere_grundy: 1, marks: TERMINAL | CORE | PRESENT };
+
+    /// The values of the sum of two positions whose subgames are flat (Yamasaki's Theorem 3).
+    pub fn plus(self, other: Values) -> Values {
+        // An option lies in the core only if the part that is not moved in does.
+        let breaks = |a: Values, b: Values| if b.in_core() { a.marks & BREAKS_PROJECTIVE } else { 0 };
+        let marks = self.marks & other.marks & (TERMINAL | CORE)
+            | (self.marks | other.marks) & INHERITED
+            | breaks(self, other)
+            | breaks(other, self);
+        let sum = Values { grundy: self.grundy ^ other.grundy, misere_grundy: 0, marks };
+        Values { misere_grundy: sum.misere_value_if_flat(), ..sum }
+    }
+
     /// What it adds to the summary of a position that has it as an option.
     #[inline]
     pub(super) fn kinds(self) -> Kinds {

@@ -10,7 +10,7 @@ use super::search::{Cut, Run};
 use super::split::Effort;
 use super::steps::StepRule;
 use super::term::{Layout, Term};
-use super::tuning::Tuning;
+use super::tuning::{Method, Tuning};
 use crate::budget::Budget;
 use crate::check::tree::Clause;
 use crate::diagnostic::Result;
@@ -58,7 +58,14 @@ impl Mover {
         let (before, after) = (Packing::new(&layout.before), Packing::new(&layout.after));
         let (stones, heaps) = (layout.stones, (!layout.paired).then_some(layout.after.len()));
         let moves = (steps == Steps::Moves).then_some(&scheme.module.moves[..]);
-        let plan = tuning.and_then(|tuning| Plan::new(scheme, layout, moves, tuning, budget)).map(Arc::new);
+        let is_tiny = |tuning: &Tuning| {
+            !tuning.eager && tuning.allows(Method::Reading) && heaps.is_none() && Rule::is_quick(scheme, budget)
+        };
+        let worthwhile = tuning.filter(|tuning| !is_tiny(tuning));
+        if tuning.is_some() && worthwhile.is_none() {
+            Method::Reading.note();
+        }
+        let plan = worthwhile.and_then(|tuning| Plan::new(scheme, layout, moves, tuning, budget)).map(Arc::new);
         budget.check()?;
         let registers = plan.as_ref().map_or_else(Registers::default, |plan| Registers::new(&plan.terms));
         Ok(Mover {

@@ -5,6 +5,8 @@ use super::split::Effort;
 /// A fast path that can be switched off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Method {
+    /// Making no plan for a board so small that the literal reading is quicker.
+    Reading,
     /// Turning a rule into terms at all. Without it each clause is opaque.
     Lowering,
     Masks,
@@ -22,6 +24,8 @@ pub enum Method {
     Symmetry,
     /// Taking a flat game's misère values from its normal ones.
     Flatness,
+    /// Solving a sum from its summands.
+    Summands,
 }
 
 #[derive(Clone, Copy)]
@@ -49,7 +53,8 @@ impl Tuning {
 
 impl Method {
     #[cfg(test)]
-    pub const ALL: [Method; 13] = [
+    pub const ALL: [Method; 15] = [
+        Self::Reading,
         Self::Lowering,
         Self::Masks,
         Self::Members,
@@ -63,6 +68,7 @@ impl Method {
         Self::Cones,
         Self::Symmetry,
         Self::Flatness,
+        Self::Summands,
     ];
 
     /// Tells the tests that this method has been used, so that they can count what they reach.

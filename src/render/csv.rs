@@ -1,9 +1,11 @@
 //! Tables as CSV, with the columns that their JSON has as fields.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
 use super::outcome;
-use crate::analysis::{Move, Row};
+use crate::analysis::{ClaimResult, Merged, Move, Sweep, SweepRow};
+use crate::graph::{Diagram, Row};
 use crate::scheme::Scheme;
 
 pub fn table(out: &mut dyn Write, scheme: &Scheme, rows: &[Row]) -> io::Result<()> {
@@ -42,16 +44,77 @@ pub fn moves(out: &mut dyn Write, scheme: &Scheme, moves: &[Move]) -> io::Result
     )
 }
 
-/// No cell can be taken for a formula: a position starts with a bracket, and a name with a letter or `_`.
-fn write<const N: usize>(
+/// One row for each position: its class in the irreducible game, and after each step.
+pub fn reduction(
     out: &mut dyn Write,
-    header: [&str; N],
-    mut rows: impl Iterator<Item = [String; N]>,
+    scheme: &Scheme,
+    diagram: &Diagram,
+    irreducible: &Merged,
+    steps: &[Merged],
 ) -> io::Result<()> {
+    let header = ["position", "class"]
+        .map(str::to_owned)
+        .into_iter()
+        .chain((1..=steps.len()).map(|step| format!("step_{step}")));
+    let rows = diagram.positions.iter().enumerate().map(|(vertex, position)| {
+        let classes = [irreducible].into_iter().chain(steps).map(move |merged| merged.class[vertex].to_string());
+        [scheme.show_position(position)].into_iter().chain(classes)
+    });
+    write(out, header, rows)
+}
+
+const SWEEP_COLUMNS: [&str; 8] =
+    ["grundy", "misere_grundy", "normal", "misere", "singular", "flat", "projective", "positions"];
+
+pub fn sweep_start(out: &mut dyn Write, sweep: &Sweep) -> io::Result<()> {
+    let claims =
+        sweep.setup.module.claims.iter().filter(|_| sweep.with_claims).map(|claim| format!("claim_{}", claim.name));
+    let header = ["row"].into_iter().chain(sweep.over.names()).chain(SWEEP_COLUMNS).map(str::to_owned);
+    records(out, [header.chain(claims).chain(["error".to_owned()])])
+}
+
+/// What is not known is an empty cell.
+pub fn sweep_row(out: &mut dyn Write, sweep: &Sweep, row: &SweepRow) -> io::Result<()> {
+    let mut cells = vec![row.number.to_string()];
+    cells.extend(row.values.iter().map(|value| sweep.over.scheme().show(value, usize::MAX)));
+    cells.extend(row.findings.as_ref().map_or_else(Default::default, |found| {
+        let (normal, misere) = (found.start.grundy, found.start.misere_grundy);
+        let cells: [&dyn Display; SWEEP_COLUMNS.len()] = [
+            &normal,
+            &misere,
+            &outcome(normal),
+            &outcome(misere),
+            &found.start.is_singular(),
+            &found.flat,
+            &found.projective,
+            &found.counts.positions,
+        ];
+        cells.map(ToString::to_string)
+    }));
+    let claims = (0..sweep.setup.module.claims.len()).filter(|_| sweep.with_claims);
+    cells.extend(
+        claims.map(|at| {
+            row.claims.get(at).and_then(ClaimResult::holds).map(|holds| holds.to_string()).unwrap_or_default()
+        }),
+    );
+    cells.push(row.failures().next().map_or("", |error| error.code).to_owned());
+    records(out, [cells])
+}
+
+fn write(
+    out: &mut dyn Write,
+    header: impl IntoIterator<Item: AsRef<[u8]>>,
+    rows: impl Iterator<Item: IntoIterator<Item = String>>,
+) -> io::Result<()> {
+    records(out, [header])?;
+    records(out, rows)
+}
+
+/// No cell can be taken for a formula: each is a number, or starts with a bracket, a letter or `_`.
+fn records(out: &mut dyn Write, rows: impl IntoIterator<Item: IntoIterator<Item: AsRef<[u8]>>>) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(out);
-    let written = writer.write_record(header).and_then(|()| rows.try_for_each(|row| writer.write_record(row)));
     // The kind of a failed write must survive, for a closed pipe is no error.
-    written.map_err(|error| match error.into_kind() {
+    rows.into_iter().try_for_each(|row| writer.write_record(row)).map_err(|error| match error.into_kind() {
         csv::ErrorKind::Io(error) => error,
         other => io::Error::other(format!("{other:?}")),
     })?;

@@ -4,8 +4,7 @@ use std::io::{self, Write};
 
 use super::WIDTH;
 use super::text::paragraph;
-use crate::analysis::Row;
-use crate::graph::Values;
+use crate::graph::{Row, Values};
 
 /// The sizes that occur in one pile, ascending.
 fn sizes(rows: &[Row], pile: usize) -> Vec<i64> {

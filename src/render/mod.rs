@@ -1,13 +1,20 @@
 //! Results as text, JSON and CSV, written to any `Write`.
 
+mod comparison;
 pub mod csv;
 mod diagnostics;
 mod grid;
 pub mod json;
+mod reduction;
 mod summary;
+pub mod sweep;
 pub mod text;
 
+use crate::graph::Scope;
+
+pub use comparison::write_comparison;
 pub use diagnostics::write_diagnostics;
+pub use reduction::write_reduction;
 pub use summary::write_analysis;
 
 /// The width that text is laid out for.
@@ -16,6 +23,15 @@ const WIDTH: usize = 80;
 /// "P" where the player to move loses, which is where this value is 0, and "N" elsewhere.
 fn outcome(value: u32) -> &'static str {
     if value == 0 { "P" } else { "N" }
+}
+
+/// Which player wins from a position with this value.
+fn winner(value: u32) -> &'static str {
+    if value == 0 { "second" } else { "first" }
+}
+
+fn scope_words(scope: Scope) -> &'static str {
+    if scope == Scope::All { "in all, reachable or not" } else { "reachable from the start" }
 }
 
 /// A user's text, made safe to show on a terminal.

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::text::{action, claim_lines, heading, paragraph, phrase};
-use crate::analysis::{Analysis, Findings, Witness};
+use super::text::{action, claim_lines, hanging, heading, paragraph, phrase};
+use super::{scope_words, winner};
+use crate::analysis::{Analysis, BySummands, Findings, OddSum, Witness};
 use crate::graph::{Property, Scope};
 use crate::scheme::{Position, Scheme};
 use crate::words::{counted, grouped, shorten};
@@ -14,13 +15,26 @@ const MAX_MOVES: usize = 2;
 pub fn write_analysis(out: &mut dyn Write, scheme: &Scheme, analysis: &Analysis) -> io::Result<()> {
     heading(out, scheme)?;
     writeln!(out, "Start: {}\n", shorten(&scheme.show_position(&analysis.start), 73))?;
-    match &analysis.findings {
-        Some(findings) => {
+    if let Some(by_summands) = analysis.by_summands {
+        paragraph(out, "", &route(scheme, by_summands))?;
+        writeln!(out)?;
+    }
+    match (&analysis.findings, analysis.by_summands) {
+        (Some(findings), _) => {
             winners(out, scheme, &analysis.start, findings)?;
             counts(out, analysis.scope, findings)?;
             verdicts(out, scheme, analysis.scope, findings)?;
         }
-        None => {
+        (None, Some(BySummands { grundy, .. })) => {
+            let known =
+                format!("The start has Grundy value {grundy}, so the {} player wins normal play.", winner(grundy));
+            paragraph(
+                out,
+                "",
+                &format!("{known} The analysis stopped early, so misère play and the counts are not known."),
+            )?
+        }
+        (None, None) => {
             paragraph(out, "", "The analysis stopped early, so who wins, the counts and the verdicts are not known.")?
         }
     }
@@ -30,6 +44,21 @@ pub fn write_analysis(out: &mut dyn Write, scheme: &Scheme, analysis: &Analysis)
     claim_lines(out, scheme, &analysis.claims)
 }
 
+/// Which theorems served on a sum.
+fn route(scheme: &Scheme, by_summands: BySummands) -> String {
+    match by_summands.not_flat {
+        None => "Every summand is flat, so the sum is solved from them alone: Grundy values add by xor (Yamasaki's \
+                 Theorem\u{A0}2), and misère play and the verdicts follow from his Theorem\u{A0}3."
+            .to_owned(),
+        Some(at) => format!(
+            "Summand {}, {}, is not flat. So neither is the sum, and Yamasaki's Theorem\u{A0}3 does not give its \
+             misère play: that takes a search of all its positions.",
+            at + 1,
+            scheme.summands()[at].show_call()
+        ),
+    }
+}
+
 fn winners(out: &mut dyn Write, scheme: &Scheme, start: &Position, findings: &Findings) -> io::Result<()> {
     let values = findings.start;
     let plays = [
@@ -37,7 +66,7 @@ fn winners(out: &mut dyn Write, scheme: &Scheme, start: &Position, findings: &Fi
         ("Misère play (who cannot move wins)", values.misere_grundy),
     ];
     for ((play, value), moves) in plays.into_iter().zip(&findings.winning_moves) {
-        writeln!(out, "{play}: the {} player wins.", if value == 0 { "second" } else { "first" })?;
+        writeln!(out, "{play}: the {} player wins.", winner(value))?;
         if moves.is_empty() {
             let reason = if values.is_terminal() { "The first player has no move." } else { "Every first move loses." };
             writeln!(out, "  {reason}")?;
@@ -59,21 +88,19 @@ fn winners(out: &mut dyn Write, scheme: &Scheme, start: &Position, findings: &Fi
 }
 
 fn counts(out: &mut dyn Write, scope: Scope, findings: &Findings) -> io::Result<()> {
-    let counts = findings.counts;
-    let which = if scope == Scope::All { "in all, reachable or not" } else { "reachable from the start" };
-    paragraph(
-        out,
-        "",
-        &format!("{} {which}, with {}", counted(counts.positions, "position"), counted(counts.moves, "move")),
-    )?;
+    let counts = &findings.counts;
+    let (positions, moves) = (counted(&counts.positions, "position"), counted(&counts.moves, "move"));
+    paragraph(out, "", &format!("{positions} {}, with {moves}", scope_words(scope)))?;
     let lines = [
-        (counts.terminal, "with no move"),
-        (counts.normal_p, "lost for the player to move in normal play"),
-        (counts.misere_p, "lost for the player to move in misère play"),
-        (counts.singular, "singular: the two ways of playing have different winners"),
+        (&counts.terminal, "with no move"),
+        (&counts.normal_p, "lost for the player to move in normal play"),
+        (&counts.misere_p, "lost for the player to move in misère play"),
+        (&counts.singular, "singular: the two ways of playing have different winners"),
     ];
-    let width = lines.iter().map(|line| grouped(line.0).len()).max().unwrap_or(0);
-    lines.into_iter().try_for_each(|(count, meaning)| writeln!(out, "  {:>width$} {meaning}", grouped(count)))?;
+    let width = lines.iter().map(|line| grouped(line.0).len()).max().filter(|&width| width <= 21).unwrap_or(0);
+    for (count, meaning) in lines {
+        hanging(out, &format!("  {:>width$} ", grouped(count)), "    ", meaning)?;
+    }
     writeln!(out)
 }
 
@@ -90,6 +117,7 @@ fn verdicts(out: &mut dyn Write, scheme: &Scheme, scope: Scope, findings: &Findi
     if let Some(witness) = &findings.witness {
         paragraph(out, "  ", &explain(scheme, witness))?;
         paragraph(out, "  ", "(The core is where play can run to its end through Grundy values 0 and 1.)")?;
+        witness.sum.iter().try_for_each(|sum| paragraph(out, "  ", &odd_sum(scheme, sum)))?;
     }
     let reachable = [Property::Flat, Property::Projective].map(|property| findings.start.subgame_is(property));
     if reachable != [findings.flat, findings.projective] {
@@ -131,4 +159,14 @@ fn explain(scheme: &Scheme, witness: &Witness) -> String {
     format!(
         "Smallest witness: {position} is outside the core, and its option {option} is in it, with Grundy value {value}. {lack}"
     )
+}
+
+fn odd_sum(scheme: &Scheme, sum: &OddSum) -> String {
+    let [first, second] = sum.parts.each_ref().map(|part| phrase(scheme, &part.0));
+    let (star, gloss) = if sum.with_star { (" + ∗1", " (∗1 is a Nim pile of one.)") } else { ("", "") };
+    let surprise = match sum.parts.iter().find(|part| !part.1) {
+        Some((part, _)) => format!("is singular although {} is not", phrase(scheme, part)),
+        None => "is not singular although every part is".to_owned(),
+    };
+    format!("What that costs: the sum {first} + {second}{star} {surprise}. Among flat games that never happens.{gloss}")
 }

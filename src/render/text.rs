@@ -5,14 +5,20 @@ use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 
 use super::{WIDTH, grid, outcome, printable};
-use crate::analysis::{ClaimResult, Move, Row};
-use crate::graph::Values;
+use crate::analysis::{ClaimResult, Move};
+use crate::check::tree::Module;
+use crate::graph::{Row, Values};
 use crate::scheme::{Board, Position, Scheme, Value};
 use crate::words::{counted, listed};
 
 /// Writes `text` wrapped, with every line indented.
 pub(super) fn paragraph(out: &mut dyn Write, indent: &str, text: &str) -> io::Result<()> {
-    let options = textwrap::Options::new(WIDTH).initial_indent(indent).subsequent_indent(indent).break_words(false);
+    hanging(out, indent, indent, text)
+}
+
+/// Writes `text` wrapped, with `first` before its first line and `indent` before the others.
+pub(super) fn hanging(out: &mut dyn Write, first: &str, indent: &str, text: &str) -> io::Result<()> {
+    let options = textwrap::Options::new(WIDTH).initial_indent(first).subsequent_indent(indent).break_words(false);
     writeln!(
         out,
         "{}",
@@ -26,14 +32,22 @@ pub(super) fn phrase(scheme: &Scheme, position: &Position) -> String {
     if text.len() <= 50 { text.replace(' ', "\u{A0}") } else { text }
 }
 
-/// The game's title, and its parameters.
 pub(super) fn heading(out: &mut dyn Write, scheme: &Scheme) -> io::Result<()> {
-    let title = printable(scheme.module.title.as_ref().unwrap_or(&scheme.module.name));
+    paragraph(out, "", &described(scheme))
+}
+
+pub(super) fn title(module: &Module) -> String {
+    printable(module.title.as_ref().unwrap_or(&module.name))
+}
+
+/// The game's title, and its parameters.
+pub(super) fn described(scheme: &Scheme) -> String {
+    let title = title(&scheme.module);
     let params: Vec<String> = scheme
         .params()
         .map(|(name, value)| format!("{name} = {}", scheme.show(value, 50)).replace(' ', "\u{A0}"))
         .collect();
-    paragraph(out, "", &if params.is_empty() { title } else { format!("{title}, with {}", params.join(", ")) })
+    if params.is_empty() { title } else { format!("{title}, with {}", params.join(", ")) }
 }
 
 /// What a move does, in words.
@@ -75,7 +89,7 @@ pub(super) fn claim_lines(out: &mut dyn Write, scheme: &Scheme, claims: &[ClaimR
         let verdict = match &claim.verdict {
             None => "not known".to_owned(),
             Some(verdict) if verdict.holds && claim.of_positions => {
-                format!("holds at {}", counted(verdict.checked, "position"))
+                format!("holds at {}", counted(&verdict.checked, "position"))
             }
             Some(verdict) if verdict.holds => "holds".to_owned(),
             Some(verdict) => verdict
@@ -183,7 +197,7 @@ pub fn moves(out: &mut dyn Write, scheme: &Scheme, start: &Position, values: Val
 }
 
 /// Some numbers, ascending and once each, with long runs shortened.
-fn runs(mut numbers: Vec<u32>) -> String {
+pub(super) fn runs(mut numbers: Vec<u32>) -> String {
     numbers.sort_unstable();
     numbers.dedup();
     let run = |run: &[u32]| match run {

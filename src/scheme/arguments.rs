@@ -1,78 +1,51 @@
-//! Loads a game as a command line asks for it: a path, `-p` and `--at`.
+//! Reads what a command line says of a game: a path, `-p`, `--at` and other expressions.
 
 use std::path::Path;
 use std::sync::Arc;
 
+use super::Setup;
 use super::bind::Replacement;
-use super::{Evaluator, Meter, Position, Rule, Scheme, Value};
+use super::setup::Loose;
 use crate::budget::Budget;
 use crate::check::tree::{Body, Collection, Module};
 use crate::check::{self, Files, Setting, Type};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::source::{FileId, Loader, Sources};
+use crate::source::{FileId, Loader, Sources, Span};
 use crate::syntax::{self, ast};
 
-#[derive(Clone, Copy)]
-pub struct Arguments<'a> {
-    pub path: &'a Path,
-    /// Each is `NAME=EXPR`.
-    pub params: &'a [String],
-    pub at: Option<&'a str>,
-}
-
-pub struct Loaded {
-    pub scheme: Arc<Scheme>,
-    /// The file's own start, or the one that `--at` gave.
-    pub start: Position,
-}
-
-/// Where texts and messages go while a command's arguments are read.
-struct Reader<'a> {
-    sources: &'a mut Sources,
-    diagnostics: &'a mut Vec<Diagnostic>,
-}
-
-impl Arguments<'_> {
-    /// There is no game exactly when an error or a limit was reported.
-    pub fn load(
-        self,
-        loader: &dyn Loader,
-        budget: &Budget,
-        sources: &mut Sources,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Option<Loaded> {
-        let module = Files::new(loader, budget, sources, diagnostics).load(self.path)?;
-        let mut reader = Reader { sources, diagnostics };
-        let replacements: Vec<_> = self.params.iter().map(|text| reader.parameter(&module, text)).collect();
-        let replacements: Vec<_> = replacements.into_iter().collect::<Option<_>>()?;
-        let scheme =
-            Scheme::bind(module, &replacements, budget).map_err(|errors| reader.diagnostics.extend(errors)).ok()?;
-        let start = match self.at {
-            Some(text) => reader.position(&scheme, text, budget)?,
-            None => scheme.start.clone(),
-        };
-        Some(Loaded { scheme: Arc::new(scheme), start })
-    }
-}
-
-/// Checks `text` as the body of a claim about a position `A`. Messages call it `name`.
-pub fn claim_expression(
-    module: &Module,
-    name: &str,
-    text: &str,
-    sources: &mut Sources,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Option<(Body, Type)> {
-    let mut reader = Reader { sources, diagnostics };
-    let (_, items) = reader.parse(name, text)?;
-    let expr = match <[ast::Expr; 1]>::try_from(items) {
-        Ok([only]) => only,
-        Err(items) => gather(items, ast::ExprKind::Tuple),
-    };
-    reader.check(module, &expr, Setting::Claim)
+/// Where texts and messages go. Each method gives nothing exactly when it has reported an error or a limit.
+pub struct Reader<'a> {
+    pub sources: &'a mut Sources,
+    pub diagnostics: &'a mut Vec<Diagnostic>,
 }
 
 impl Reader<'_> {
+    pub fn module(&mut self, path: &Path, loader: &dyn Loader, budget: &Budget) -> Option<Arc<Module>> {
+        Files::new(loader, budget, self.sources, self.diagnostics).load(path)
+    }
+
+    /// Each of `params` is `NAME=EXPR`. With the text of a start comes the flag that gave it.
+    pub fn setup<'t>(
+        &mut self,
+        module: &Arc<Module>,
+        params: impl IntoIterator<Item = &'t String>,
+        at: Option<(&str, &str)>,
+    ) -> Option<Setup> {
+        let replacements: Vec<_> = params.into_iter().map(|text| self.parameter(module, text)).collect();
+        let at = at.map_or(Some(None), |(flag, text)| self.position(module, flag, text).map(Some));
+        Some(Setup { module: module.clone(), replacements: replacements.into_iter().collect::<Option<_>>()?, at: at? })
+    }
+
+    /// Checks `text` as the body of a claim about a position `A`. Messages call it `name`.
+    pub fn claim_expression(&mut self, module: &Module, name: &str, text: &str) -> Option<(Body, Type)> {
+        let (_, items) = self.parse(name, text)?;
+        let expr = match <[ast::Expr; 1]>::try_from(items) {
+            Ok([only]) => only,
+            Err(items) => gather(items, ast::ExprKind::Tuple),
+        };
+        self.check(module, &expr, Setting::Claim)
+    }
+
     fn parse(&mut self, name: &str, text: &str) -> Option<(FileId, Vec<ast::Expr>)> {
         let file = self.sources.add(name, text);
         let items =
@@ -80,11 +53,11 @@ impl Reader<'_> {
         Some((file, items))
     }
 
-    fn check(&mut self, module: &Module, expr: &ast::Expr, setting: Setting) -> Option<(Body, Type)> {
+    pub(super) fn check(&mut self, module: &Module, expr: &ast::Expr, setting: Setting) -> Option<(Body, Type)> {
         check::expression(module, self.sources, expr, setting, self.diagnostics).ok()
     }
 
-    fn report<T>(&mut self, result: Result<T>) -> Option<T> {
+    pub(super) fn report<T>(&mut self, result: Result<T>) -> Option<T> {
         result.map_err(|error| self.diagnostics.push(error)).ok()
     }
 
@@ -114,7 +87,7 @@ impl Reader<'_> {
         if items.len() == 1 {
             let (body, of_type) = self.check(module, &items[0], setting)?;
             if of_type.fits(&param.of_type) {
-                return Some((index, Replacement::Expression(body)));
+                return Some((index, Replacement::Expression(body.into())));
             }
             found = Some(of_type);
         }
@@ -126,7 +99,7 @@ impl Reader<'_> {
         };
         let (body, of_type) = self.check(module, &whole, setting)?;
         if of_type.fits(&param.of_type) {
-            return Some((index, Replacement::Expression(body)));
+            return Some((index, Replacement::Expression(body.into())));
         }
         let found = found.unwrap_or(of_type).describe();
         let error = Diagnostic::error(
@@ -137,30 +110,19 @@ impl Reader<'_> {
         self.report(Err(error.at(self.sources.whole(file), found).help(help)))
     }
 
-    fn position(&mut self, scheme: &Scheme, text: &str, budget: &Budget) -> Option<Position> {
-        let (file, items) = self.parse("--at", text)?;
-        let mut values: Vec<Value> =
-            items.iter().map(|item| self.loose_value(scheme, item, budget)).collect::<Option<_>>()?;
-        let value = if values.len() == 1 { values.swap_remove(0) } else { Value::List(values.into()) };
-        let position = scheme
-            .read_position(&value)
-            .and_then(|position| Rule::new(scheme, budget).admit(&position).map(|()| position));
-        let span = self.sources.whole(file);
-        self.report(position.map_err(|error| error.or_at(span, "this position")))
+    fn position(&mut self, module: &Module, flag: &str, text: &str) -> Option<(Loose, Span)> {
+        let (file, items) = self.parse(flag, text)?;
+        let mut parts: Vec<Loose> = items.iter().map(|item| self.loose(module, item)).collect::<Option<_>>()?;
+        Some((if parts.len() == 1 { parts.swap_remove(0) } else { Loose::List(parts) }, self.sources.whole(file)))
     }
 
-    /// Evaluates an expression whose outer lists may mix types, as a position printed in JSON does.
-    fn loose_value(&mut self, scheme: &Scheme, expr: &ast::Expr, budget: &Budget) -> Option<Value> {
-        if let ast::ExprKind::Literal(Collection::List, items) | ast::ExprKind::Tuple(items) = &expr.kind {
-            let values = items.iter().map(|item| self.loose_value(scheme, item, budget)).collect::<Option<_>>()?;
-            return Some(if matches!(expr.kind, ast::ExprKind::Tuple(_)) {
-                Value::Tuple(values)
-            } else {
-                Value::List(values)
-            });
-        }
-        let (body, _) = self.check(&scheme.module, expr, Setting::Constant)?;
-        self.report(Evaluator::new(scheme, Meter::unlimited(budget)).call(&body, &[]))
+    fn loose(&mut self, module: &Module, expr: &ast::Expr) -> Option<Loose> {
+        let mut all = |items: &[ast::Expr]| items.iter().map(|item| self.loose(module, item)).collect::<Option<_>>();
+        Some(match &expr.kind {
+            ast::ExprKind::Literal(Collection::List, items) => Loose::List(all(items)?),
+            ast::ExprKind::Tuple(items) => Loose::Tuple(all(items)?),
+            _ => Loose::Typed(self.check(module, expr, Setting::Constant)?.0),
+        })
     }
 }
 

@@ -14,10 +14,11 @@ const MAX_STONES: usize = 4096;
 const MAX_PILES: usize = 64;
 
 /// What takes the place of a parameter's default.
+#[derive(Clone)]
 pub enum Replacement {
     Value(Value),
     /// Evaluated where the default would be.
-    Expression(Body),
+    Expression(Arc<Body>),
 }
 
 impl Scheme {
@@ -47,19 +48,18 @@ impl Scheme {
         Ok(called().entry(key).or_insert(game).clone())
     }
 
+    /// A scheme with no constant and no board yet.
+    pub(super) fn unbound(module: Arc<Module>) -> Scheme {
+        let (board, start) = (Board::Pending, Position::Sizes(Vec::new()));
+        Scheme { module, board, start, constants: Vec::new(), adjacency: None, called: Default::default() }
+    }
+
     fn bind_within(
         module: Arc<Module>,
         replacements: &[(usize, Replacement)],
         meter: &mut Meter,
     ) -> Result<Scheme, Vec<Diagnostic>> {
-        let mut scheme = Scheme {
-            module: module.clone(),
-            board: Board::Pending,
-            start: Position::Sizes(Vec::new()),
-            constants: Vec::new(),
-            adjacency: None,
-            called: Default::default(),
-        };
+        let mut scheme = Scheme::unbound(module.clone());
         let mut errors = Vec::new();
         for (index, constant) in module.constants.iter().enumerate() {
             scheme.tabulate_adjacency(constant.span.start(), meter).map_err(|error| vec![error])?;

@@ -7,6 +7,9 @@ use crate::budget::Budget;
 use crate::check::tree::Clause;
 use crate::diagnostic::{Diagnostic, Result};
 
+const QUICK_STONES: u128 = 16;
+const QUICK_STEPS: u64 = 4000;
+
 pub struct Rule<'a> {
     scheme: &'a Scheme,
     evaluator: Evaluator<'a>,
@@ -22,6 +25,18 @@ struct Origin<'p> {
 impl<'a> Rule<'a> {
     pub fn new(scheme: &'a Scheme, budget: &'a Budget) -> Self {
         Self { scheme, evaluator: Evaluator::new(scheme, Meter::unlimited(budget)) }
+    }
+
+    /// Whether every pair on a board of `piles` or `stones` can be read, with no error, in about the time that planning takes.
+    pub fn is_quick(scheme: &'a Scheme, budget: &'a Budget) -> bool {
+        let whole = match &scheme.board {
+            Board::Piles(sizes) => Position::Sizes(sizes.clone()),
+            _ => Position::Stones((0..scheme.stones().len() as u32).collect()),
+        };
+        let mut rule = Self { scheme, evaluator: Evaluator::new(scheme, Meter::new(budget, QUICK_STEPS)) };
+        let mut read = |from: &Position| rule.each_option(from, &mut |_| Ok(()));
+        whole.stone_count() <= QUICK_STONES
+            && read(&whole).and_then(|()| each_candidate(scheme, &whole, &mut read)).is_ok()
     }
 
     /// Visits the options of `from`.

@@ -11,8 +11,10 @@ mod eval;
 mod literal;
 mod meter;
 pub mod ops;
+mod over;
 mod position;
 mod set;
+mod setup;
 mod show;
 mod stones;
 mod value;
@@ -23,12 +25,14 @@ use std::sync::{Arc, Mutex};
 use crate::check::tree::Module;
 use crate::diagnostic::Result;
 
-pub use arguments::{Arguments, Loaded, claim_expression};
+pub use arguments::Reader;
 pub use eval::{Answer, Evaluator, Oracle};
 pub use literal::Rule;
 pub use meter::{MAX_ELEMENTS, Meter};
+pub use over::Over;
 pub use position::Position;
 pub use set::Set;
+pub use setup::{Loaded, Setup};
 pub use stones::Stones;
 pub use value::Value;
 

@@ -45,6 +45,20 @@ impl Position {
         }
     }
 
+    pub fn summands_mut(&mut self) -> &mut [Position] {
+        match self {
+            Position::Sum(parts) => parts,
+            _ => unreachable!("the board is a sum"),
+        }
+    }
+
+    /// This position of a sum, with another part at `index`.
+    pub fn with_summand(&self, index: usize, part: Position) -> Position {
+        let mut sum = self.clone();
+        sum.summands_mut()[index] = part;
+        sum
+    }
+
     pub fn stone_count(&self) -> u128 {
         match self {
             Position::Sizes(sizes) => sizes.iter().map(|&size| size as u128).sum(),
@@ -56,6 +70,13 @@ impl Position {
     /// The order in which witnesses and counterexamples are smallest: fewest stones, then ascending.
     pub fn is_smaller_than(&self, other: &Position) -> bool {
         (self.stone_count(), self) < (other.stone_count(), other)
+    }
+
+    /// Takes the place of the smallest position so far, if it is smaller still.
+    pub fn keep_if_smaller(&self, smallest: &mut Option<Position>) {
+        if smallest.as_ref().is_none_or(|smallest| self.is_smaller_than(smallest)) {
+            *smallest = Some(self.clone());
+        }
     }
 
     /// How many numbers and lists it is stored as.
@@ -98,6 +119,43 @@ impl Scheme {
                 Value::Set(Set::Stored(indices.iter().map(|&index| self.stones()[index as usize].clone()).collect()))
             }
             (_, Position::Sum(_)) => Value::Position(None, Arc::new(position.clone())),
+        }
+    }
+
+    /// A position in numbers, lists and sets alone, which mean the same in any game.
+    pub fn spell(&self, position: &Position) -> Value {
+        match position {
+            Position::Sizes(sizes) => Value::integers(sizes),
+            Position::Stones(_) => self.value_of(position),
+            Position::Sum(parts) => {
+                Value::Tuple(self.summands().iter().zip(parts).map(|(game, part)| game.spell(part)).collect())
+            }
+        }
+    }
+
+    /// `value` with every position in it spelt out, so that another game can read it.
+    pub fn spell_within(&self, value: &Value) -> Value {
+        let within = |items: &[Value]| items.iter().map(|item| self.spell_within(item)).collect();
+        match value {
+            Value::Stones(stones) => Value::integers(&stones.counts(self.piles().len())),
+            Value::Position(game, position) => game.as_deref().unwrap_or(self).spell(position),
+            Value::Game(game) => game.spell(&game.start),
+            Value::Tuple(items) => Value::Tuple(within(items)),
+            Value::List(items) => Value::List(within(items)),
+            Value::Int(_) | Value::Bool(_) | Value::Set(_) => value.clone(),
+        }
+    }
+
+    /// Whether the two games write their positions alike, although one X may be larger.
+    pub fn has_board_like(&self, other: &Scheme) -> bool {
+        match (&self.board, &other.board) {
+            (Board::Piles(own), Board::Piles(theirs)) => own.len() == theirs.len(),
+            (Board::Stones(_), Board::Stones(_)) => self.module.position_type() == other.module.position_type(),
+            (Board::Heaps, Board::Heaps) => true,
+            (Board::Sum(own), Board::Sum(theirs)) => {
+                own.len() == theirs.len() && own.iter().zip(theirs).all(|(own, theirs)| own.has_board_like(theirs))
+            }
+            _ => false,
         }
     }
 

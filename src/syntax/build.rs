@@ -117,6 +117,10 @@ impl Builder {
         self.run_of_expressions(&mut Parts::new(pairs))
     }
 
+    pub fn bindings(&self, pairs: Pairs<Rule>) -> Result<Box<Binders>> {
+        self.binders(Parts::new(pairs).take())
+    }
+
     fn run_of_expressions(&self, parts: &mut Parts) -> Result<Vec<Expr>> {
         std::iter::from_fn(|| parts.take_if(Rule::expr)).map(|pair| self.expr(pair)).collect()
     }

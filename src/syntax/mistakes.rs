@@ -8,6 +8,9 @@ use super::token::{Kind, RESERVED, Token, declaration_words};
 use crate::diagnostic::Diagnostic;
 use crate::words::{listed, nearest, shorten};
 
+/// How the text of `--over` is written.
+pub const BINDINGS: &str = "give each parameter its values, as in `n in 1..10` or `a, b in 0..7 where a <= b`";
+
 pub fn explain(tokens: &[Token], error: &Error<Rule>, imbalance: Option<Imbalance>, entry: Rule) -> Diagnostic {
     let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
     let offset = tokens[0].span.start() + offset;
@@ -211,6 +214,9 @@ impl Failure<'_> {
     fn example(&self) -> &'static str {
         if self.expects(Rule::kw_then) || self.expects(Rule::kw_else) {
             return "write `if condition then a else b`; for a condition without `else`, write `p => q`";
+        }
+        if self.entry == Rule::bindings {
+            return BINDINGS;
         }
         if self.expects(Rule::kw_in) {
             return "each variable needs a set or a list to range over, as in `forall x in S: …`";

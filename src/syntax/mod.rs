@@ -17,7 +17,7 @@ use pest::iterators::Pairs;
 use crate::budget::with_stack;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::{FileId, Sources, Span};
-use ast::{Declaration, DeclarationKind, Expr, File};
+use ast::{Binders, Declaration, DeclarationKind, Expr, File};
 use build::Builder;
 use token::{Kind, Token};
 
@@ -61,6 +61,16 @@ pub fn parse_expressions(sources: &Sources, file: FileId) -> Result<Vec<Expr>, V
         return Err(vec![error]);
     }
     parse(sources, &tokens, Rule::expressions, Builder::expressions)
+}
+
+/// Parses a text that is what stands between `forall` and its colon.
+pub fn parse_binders(sources: &Sources, file: FileId) -> Result<Box<Binders>, Vec<Diagnostic>> {
+    let (tokens, _) = token::scan(&sources.file(file).text, file);
+    if tokens.is_empty() {
+        let error = Diagnostic::error("expected_expression", "expected a variable and its values, but there is none");
+        return Err(vec![error.at(Span::new(file, 0, 0), "nothing here").help(mistakes::BINDINGS)]);
+    }
+    parse(sources, &tokens, Rule::bindings, Builder::bindings)
 }
 
 fn parse<T>(

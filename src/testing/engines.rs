@@ -1,11 +1,12 @@
 //! Wherever the literal engine answers, the compiled one gives the same answer and raises no error.
 
+use super::graphs::Graph;
 use super::rules::{Board, random_game, random_step_rule, random_wide_game};
 use super::{Files, seeds};
-use crate::analysis::{self, Analysis, Row};
+use crate::analysis::{self, Analysis};
 use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::graph::{Engine, Game, Scope};
+use crate::graph::{Engine, Game, Row, Scope};
 use crate::plan::{Effort, Method, Tuning, USED};
 use crate::scheme::{Loaded, Position};
 
@@ -30,19 +31,21 @@ fn account(loaded: &Loaded, engine: Engine, scope: Scope) -> Result<Account> {
         .collect::<Result<_>>()?;
     let (mut analysis, mut diagnostics) = (Analysis::unknown(&loaded.scheme, &loaded.start, scope, true), Vec::new());
     analysis.complete(&game, &budget, &mut diagnostics)?;
+    analysis.by_summands = None;
     // A clause with an error that an earlier clause hides may or may not be seen to fire.
     diagnostics.retain(|found| found.code != "move_never_fires" || loaded.scheme.module.moves.len() == 1);
     Ok(Account { options, rows, analysis, diagnostics })
 }
 
 /// The usual tuning, one that uses every method that it can, and one with some switched off.
+/// The last two always plan, however small the board.
 fn tunings(seed: u64) -> [Tuning; 3] {
     let mut rng = fastrand::Rng::with_seed(seed);
     let partial = Tuning {
         unroll: [0, 2, usize::MAX][rng.usize(..3)],
         effort: [Effort::None, Effort::Alternatives, Effort::Full][rng.usize(..3)],
         eager: rng.bool(),
-        off: rng.u32(..) & rng.u32(..),
+        off: rng.u32(..) & rng.u32(..) | 1 << Method::Reading as u32,
     };
     [Tuning::default(), Tuning { eager: true, ..Tuning::default() }, partial]
 }
@@ -98,7 +101,8 @@ fn engines_agree(game: impl Fn(u64) -> Files, usual: u64, methods: &[Method]) {
     }
 }
 
-const ON_PILES: [Method; 7] = [
+const ON_PILES: [Method; 8] = [
+    Method::Reading,
     Method::Lowering,
     Method::Members,
     Method::Residues,
@@ -109,10 +113,11 @@ const ON_PILES: [Method; 7] = [
 ];
 const ON_STEP_RULES: [Method; 5] = [Method::Sweep, Method::Rays, Method::Cones, Method::Symmetry, Method::Flatness];
 const ON_STONES: [Method; 1] = [Method::Masks];
+const ON_SUMS: [Method; 1] = [Method::Summands];
 
 #[test]
 fn every_method_must_be_reached_by_some_test() {
-    let mut required = [&ON_PILES[..], &ON_STEP_RULES, &ON_STONES].concat();
+    let mut required = [&ON_PILES[..], &ON_STEP_RULES, &ON_STONES, &ON_SUMS].concat();
     required.sort();
     assert_eq!(required, Method::ALL);
 }
@@ -144,7 +149,27 @@ fn engines_agree_on_random_heaps() {
 
 #[test]
 fn engines_agree_on_random_sums() {
-    engines_agree(|seed| random_game(Board::Sum, seed), 60, &[]);
+    engines_agree(|seed| random_game(Board::Sum, seed), 60, &ON_SUMS);
+}
+
+/// Sums of three flat games, of which some repeat, some are not projective, and two may form a sum of their own.
+#[test]
+fn engines_agree_that_a_sum_by_theorem_is_the_product() {
+    let sum = |seed| {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let summands = ["a(), b(), c()", "a(), b(), a()", "c(), inner()", "inner(), a()"][rng.usize(..4)];
+        let uses = r#"use "a.game" use "b.game" use "c.game""#;
+        let claims = "claim odd(A): not singular(A) or grundy(A) = 1 claim wild(A): projective(A) and flat_all(A)";
+        let mut files = Files::single(format!(r#"game s {uses} use "inner.game" sum [{summands}] {claims}"#));
+        files.0.insert("inner.game".into(), format!("game inner {uses} sum [a(), b()]"));
+        for name in ["a", "b", "c"] {
+            let flat = std::iter::repeat_with(|| Graph::random(&mut rng, 6)).find(Graph::is_tame).expect("most are");
+            let graph = if rng.u8(..4) == 0 { Graph::flat_but_not_projective() } else { flat };
+            files.0.insert(format!("{name}.game").into(), graph.text(name));
+        }
+        files
+    };
+    engines_agree(sum, 60, &ON_SUMS);
 }
 
 /// A pair on which the literal reading fails is never passed off as a move, or as none of a clause that covers it.

@@ -5,6 +5,8 @@
 mod definitions;
 mod engines;
 mod expressions;
+mod graphs;
+mod relations;
 mod rules;
 mod wordings;
 
@@ -14,7 +16,7 @@ use std::path::{Path, PathBuf};
 
 use crate::budget::Budget;
 use crate::diagnostic::Diagnostic;
-use crate::scheme::{Arguments, Loaded};
+use crate::scheme::{Loaded, Reader};
 use crate::source::{Loader, Sources};
 
 /// Files in memory. The game is `main.game`.
@@ -36,8 +38,10 @@ impl Files {
     }
 
     fn load_with(&self, params: &[String]) -> Result<Loaded, Vec<Diagnostic>> {
-        let (arguments, mut diagnostics) = (Arguments { path: Path::new("main.game"), params, at: None }, Vec::new());
-        arguments.load(self, &Budget::unlimited(), &mut Sources::default(), &mut diagnostics).ok_or(diagnostics)
+        let (budget, mut diagnostics) = (Budget::unlimited(), Vec::new());
+        let mut reader = Reader { sources: &mut Sources::default(), diagnostics: &mut diagnostics };
+        let module = reader.module(Path::new("main.game"), self, &budget);
+        module.and_then(|module| reader.setup(&module, params, None)).ok_or(diagnostics)?.bind(&[], &budget)
     }
 }
 

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::Files;
-use crate::analysis::{Row, table};
+use crate::analysis::table;
 use crate::budget::Budget;
-use crate::graph::{Engine, Game, Scope};
+use crate::graph::{Engine, Game, Row, Scope};
 use crate::plan::{Method, Tuning, USED};
 
 /// A file's table, after checking that it was made by all of `methods` and with no search on stones.

@@ -8,9 +8,12 @@
 use serde_json::Value;
 
 /// Whether `got` has all that `want` lists. For a list, `{"#": n, "where": part}` counts the items
-/// that match, and `{"@": {index: part}}` picks some.
+/// that match, and `{"@": {index: part}}` picks some. `{"any": values}` allows each of those.
 fn matches(want: &Value, got: &Value) -> bool {
     match (want, got) {
+        (Value::Object(want), _) if want.contains_key("any") => {
+            want["any"].as_array().is_some_and(|any| any.contains(got))
+        }
         (Value::Object(want), Value::Array(items)) if want.contains_key("#") => {
             want["#"] == items.iter().filter(|item| want.get("where").is_none_or(|part| matches(part, item))).count()
         }
@@ -61,4 +64,9 @@ fn limits() {
 #[test]
 fn scale() {
     run_group("scale");
+}
+
+#[test]
+fn papers() {
+    run_group("papers");
 }

@@ -10,6 +10,7 @@ const KNOWN: &[(&str, &[&str], &str)] = &[
     // Marui, Proposition 4.1, and the xor of summands.
     ("chocolate", &[], "forall r in 1..m, c in 1..n: grundy([r, c]) = ((r - 1) xor (c - 1)) + 1"),
     ("chocolate_box", &[], "grundy(X) = nimsum(((r - 1) xor (c - 1)) + 1 for (r, c) in bars)"),
+    ("set_nim_pairs", &[], "grundy(X) = nimsum(((r - 1) xor (c - 1)) + 1 for (r, c) in bars)"),
     ("set_nim", &[], "forall r in 1..m, c in 1..n: grundy([r, c]) = ((r - 1) xor (c - 1)) + 1"),
     // Two-row Chomp is lost exactly when the first row is longer by one.
     (

@@ -7,6 +7,9 @@ mod diagnostics;
 mod games;
 mod language;
 mod limits;
+mod relations;
+mod sums;
+mod sweep;
 
 use std::path::Path;
 

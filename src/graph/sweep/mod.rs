@@ -13,10 +13,11 @@ mod sorted;
 use std::ops::Range;
 
 use super::{Census, Scope, Solution, Solved, Values, Visit};
-use crate::budget::{Budget, join};
+use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::plan::{Condition, LANES, Layout, Method, Mover, StepRule, Steps, Tester, Tuning};
 use crate::scheme::{Position, Scheme};
+use crate::threads::join;
 use gather::{Bits, Gather, Mex, Numbers, Reach};
 use grid::Grid;
 use sorted::Sorted;
@@ -180,7 +181,7 @@ impl Task<'_> {
         census.counts.moves = moves;
         let swept = Swept { geometry, normal, misere, marks };
         swept.count(&mut census, budget)?;
-        Ok(Some((census, Box::new(swept))))
+        Ok(Some((census.widen(), Box::new(swept))))
     }
 }
 
@@ -215,14 +216,21 @@ impl<G: Geometry> Swept<G> {
         (values.marks != 0).then_some(Values { misere_grundy, ..values })
     }
 
-    /// Counts all but the moves.
-    fn count(&self, census: &mut Census, budget: &Budget) -> Result<bool> {
-        self.geometry.each(0..self.geometry.cells(), |cell, sizes| {
+    fn each_in_scope(&self, budget: &Budget, mut visit: impl FnMut(Values, &[i64])) -> Result<()> {
+        let finished = self.geometry.each(0..self.geometry.cells(), |cell, sizes| {
             if let Some(values) = self.values(cell) {
-                census.count(values, 0, self.geometry.weight(sizes));
-                census.consider(values, || sizes.iter().map(|&size| size as u128).sum(), || self.first_member(sizes));
+                visit(values, sizes);
             }
             if cell.is_multiple_of(1 << 16) { budget.check().map(|()| true) } else { Ok(true) }
+        });
+        finished.map(drop)
+    }
+
+    /// Counts all but the moves.
+    fn count(&self, census: &mut Census<u128>, budget: &Budget) -> Result<()> {
+        self.each_in_scope(budget, |values, sizes| {
+            census.count(values, 0, self.geometry.weight(sizes));
+            census.consider(values, || sizes.iter().map(|&size| size as u128).sum(), || self.first_member(sizes));
         })
     }
 
@@ -242,8 +250,12 @@ impl<G: Geometry> Solved for Swept<G> {
         self.values(self.geometry.cell_of(position.sizes())?)
     }
 
-    fn slots(&self) -> u64 {
-        self.geometry.cells() as u64
+    fn slots(&self, _: &Budget) -> Result<u64> {
+        Ok(self.geometry.cells() as u64)
+    }
+
+    fn tally(&self, budget: &Budget, count: &mut dyn FnMut(Values, u128)) -> Result<()> {
+        self.each_in_scope(budget, |values, sizes| count(values, self.geometry.weight(sizes)))
     }
 
     fn scan(&self, slots: Range<u64>, visit: Visit) -> Result<bool> {

@@ -1,0 +1,152 @@
+//! How two games are related: by value, by equivalence, by isomorphism, and move by move.
+
+use super::isomorphism::Subgames;
+use super::map::{MapVerdict, check_map};
+use super::reduce::equivalence_classes;
+use crate::budget::Budget;
+use crate::check::tree::Body;
+use crate::diagnostic::Result;
+use crate::graph::{Diagram, Game, Numbering, Scope, Survey, Values, Vertex};
+use crate::scheme::{Position, Rule};
+
+/// What `compare` reports. After a limit, some parts are missing.
+#[derive(Debug, Default, PartialEq)]
+pub struct Comparison {
+    /// Of the two starts.
+    pub values: Option<[Values; 2]>,
+    pub equivalent: Option<bool>,
+    /// If they are not: an option of one start that is equivalent to no option of the other.
+    pub unmatched: Option<Step>,
+    pub isomorphic: Option<bool>,
+    /// Only for games on like boards.
+    pub rules: Option<Rules>,
+    pub map: Option<MapVerdict>,
+}
+
+/// A move of one of the two games.
+#[derive(Debug, PartialEq)]
+pub struct Step {
+    /// 0 or 1.
+    pub game: usize,
+    pub from: Position,
+    pub to: Position,
+    /// The clauses that allow it.
+    pub rules: Vec<String>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Rules {
+    /// How many positions lie in both scopes.
+    pub shared: usize,
+    /// The smallest move from one of them that only one rule allows.
+    pub difference: Option<Step>,
+}
+
+/// One of the two games, solved and drawn.
+pub(super) struct Side<'a> {
+    pub game: &'a Game,
+    pub survey: Survey,
+    pub diagram: Diagram,
+}
+
+impl Comparison {
+    /// Fills in as much as the budget allows, the cheapest answers first.
+    pub fn complete(
+        &mut self,
+        games: [(&Game, &Position); 2],
+        scope: Scope,
+        map: Option<&Body>,
+        budget: &Budget,
+    ) -> Result<()> {
+        let survey = |(game, start): (&Game, &Position)| game.survey(start, scope, budget);
+        let surveys = [survey(games[0])?, survey(games[1])?];
+        let values = *self.values.insert(surveys.each_ref().map(|survey| survey.values(&survey.start)));
+        // Equivalent games agree in all their values, and isomorphic ones in all their counts too.
+        self.equivalent = (values[0] != values[1]).then_some(false);
+        self.isomorphic = self.equivalent.or((surveys[0].census.counts != surveys[1].census.counts).then_some(false));
+        let [first, second] = surveys;
+        let sides = [Side::new(games[0].0, first, budget)?, Side::new(games[1].0, second, budget)?];
+        if let Some(map) = map {
+            self.map = Some(check_map(&sides, map, budget)?);
+        }
+        if games[0].0.scheme.has_board_like(&games[1].0.scheme) {
+            self.rules = Some(compare_rules(&sides, budget)?);
+        }
+        let mut names = Numbering::default();
+        let mut classes_of = |side: &Side| equivalence_classes(&side.diagram.dag, &mut names, budget);
+        let classes = [classes_of(&sides[0])?, classes_of(&sides[1])?];
+        self.unmatched = unmatched_option(&sides, &classes, budget)?;
+        self.equivalent = Some(self.unmatched.is_none());
+        self.isomorphic =
+            Some(self.isomorphic.is_none() && self.unmatched.is_none() && isomorphic(&sides, &classes, budget)?);
+        Ok(())
+    }
+
+    /// Whether the answer to the question asked is known to be no.
+    pub fn is_negative(&self, with_map: bool) -> bool {
+        if with_map {
+            self.map.as_ref().is_some_and(|map| map.not_local.is_some())
+        } else {
+            self.equivalent == Some(false)
+        }
+    }
+}
+
+impl<'a> Side<'a> {
+    fn new(game: &'a Game, survey: Survey, budget: &Budget) -> Result<Side<'a>> {
+        let counts = &survey.census.counts;
+        budget.reserve((&counts.moves * 8u8 + &counts.positions * 64u8).try_into().unwrap_or(usize::MAX))?;
+        Ok(Side { game, diagram: Diagram::new(&mut game.space.clone(), &survey.start, survey.scope, budget)?, survey })
+    }
+}
+
+fn step(sides: &[Side; 2], game: usize, from: Vertex, to: Vertex, budget: &Budget) -> Result<Step> {
+    let [from, to] = [from, to].map(|vertex| sides[game].diagram.position(vertex).clone());
+    Ok(Step { game, rules: Rule::new(&sides[game].game.scheme, budget).clauses_allowing(&from, &to)?, from, to })
+}
+
+fn compare_rules(sides: &[Side; 2], budget: &Budget) -> Result<Rules> {
+    let [first, second] = sides;
+    let spelt = |side: &Side, vertex| side.game.scheme.spell(side.diagram.position(vertex));
+    let mut in_second = budget.filled(None, first.diagram.positions.len())?;
+    for vertex in first.diagram.dag.vertices() {
+        let position = second.game.scheme.read_position(&spelt(first, vertex)).ok();
+        in_second[vertex as usize] = position.and_then(|position| second.diagram.vertex(&position));
+        budget.check()?;
+    }
+    let shared = in_second.iter().flatten().count();
+    for from in first.diagram.smallest_first(budget)? {
+        let Some(twin) = in_second[from as usize] else { continue };
+        let (own, theirs) = (first.diagram.dag.options(from), second.diagram.dag.options(twin));
+        // Both lists ascend, so where they part, the smaller entry is missing from the other list.
+        let agreed = own.iter().zip(theirs).take_while(|&(&a, &b)| in_second[a as usize] == Some(b)).count();
+        let candidates = [(0, from, own.get(agreed)), (1, twin, theirs.get(agreed))];
+        let candidates = candidates.into_iter().filter_map(|(game, from, to)| Some((game, from, *to?)));
+        if let Some((game, from, to)) = candidates.min_by_key(|&(game, _, to)| spelt(&sides[game], to)) {
+            return Ok(Rules { shared, difference: Some(step(sides, game, from, to, budget)?) });
+        }
+    }
+    Ok(Rules { shared, difference: None })
+}
+
+fn unmatched_option(sides: &[Side; 2], classes: &[Vec<Vertex>; 2], budget: &Budget) -> Result<Option<Step>> {
+    let options = |game: usize| {
+        let diagram = &sides[game].diagram;
+        diagram.dag.options(diagram.start).iter().map(move |&option| (option, classes[game][option as usize]))
+    };
+    let unmatched = (0..2).find_map(|game| {
+        let theirs: std::collections::HashSet<Vertex> = options(1 - game).map(|option| option.1).collect();
+        options(game).find(|option| !theirs.contains(&option.1)).map(|option| (game, option.0))
+    });
+    unmatched.map(|(game, option)| step(sides, game, sides[game].diagram.start, option, budget)).transpose()
+}
+
+/// The start must go to the start, which matters only if the scope holds more than is reachable.
+fn isomorphic(sides: &[Side; 2], classes: &[Vec<Vertex>; 2], budget: &Budget) -> Result<bool> {
+    let shape = |game: usize| {
+        let Diagram { dag, start, .. } = &sides[game].diagram;
+        let colour = |vertex| if vertex == *start { u64::MAX } else { classes[game][vertex as usize].into() };
+        Subgames::new(dag, budget)?.shape(dag.vertices(), colour, budget)
+    };
+    shape(0)?.is_isomorphic_to(&shape(1)?, budget)
+}

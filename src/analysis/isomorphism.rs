@@ -1,0 +1,157 @@
+//! Whether two game graphs are isomorphic, by refining colours and then trying the choices that remain.
+//!
+//! A colour is a hash of what any isomorphism keeps, so unequal colours prove that there is none.
+//! Equal colours prove nothing: "yes" is said only of a bijection that has been checked move by move.
+
+use crate::budget::Budget;
+use crate::diagnostic::Result;
+use crate::graph::{Dag, Vertex};
+
+/// A graph whose vertices are coloured as finely as counting neighbours can.
+pub struct Shape {
+    /// Every option is a smaller vertex.
+    dag: Dag,
+    colouring: Colouring,
+}
+
+#[derive(Clone)]
+struct Colouring {
+    of: Vec<u64>,
+    /// Each colour with a vertex that has it, ascending.
+    sorted: Vec<(u64, Vertex)>,
+}
+
+/// A vertex of the first graph has been singled out, and these are the ways to answer in the second.
+struct Choice {
+    first: Colouring,
+    second: Colouring,
+    untried: Vec<Vertex>,
+}
+
+/// Cuts the subgames out of one graph.
+pub struct Subgames<'a> {
+    dag: &'a Dag,
+    seen: Vec<bool>,
+    place: Vec<Vertex>,
+}
+
+impl<'a> Subgames<'a> {
+    pub fn new(dag: &'a Dag, budget: &Budget) -> Result<Self> {
+        Ok(Self { dag, seen: budget.filled(false, dag.positions())?, place: budget.filled(0, dag.positions())? })
+    }
+
+    /// All that is reachable from `roots`. An isomorphism must keep each vertex's `colour`.
+    pub fn shape(
+        &mut self,
+        roots: impl IntoIterator<Item = Vertex>,
+        colour: impl Fn(Vertex) -> u64,
+        budget: &Budget,
+    ) -> Result<Shape> {
+        let (mut order, mut dag, mut options) = (Vec::new(), Dag::default(), Vec::new());
+        roots.into_iter().try_for_each(|root| self.dag.visit_below(root, &mut self.seen, &mut order, budget))?;
+        for &vertex in &order {
+            options.extend(self.dag.options(vertex).iter().map(|&option| self.place[option as usize]));
+            self.place[vertex as usize] = dag.push(&mut options, budget)?;
+            self.seen[vertex as usize] = false;
+        }
+        let colouring = refine(&dag, order.into_iter().map(colour).collect(), budget)?;
+        Ok(Shape { dag, colouring })
+    }
+}
+
+impl Shape {
+    /// The same for isomorphic graphs.
+    pub fn fingerprint(&self) -> u64 {
+        self.colouring.of.iter().fold(0, |sum, &colour| sum.wrapping_add(colour))
+    }
+
+    pub fn is_isomorphic_to(&self, other: &Shape, budget: &Budget) -> Result<bool> {
+        let (mut choices, mut pair) = (Vec::new(), (self.colouring.clone(), other.colouring.clone()));
+        loop {
+            let (first, second) = pair;
+            if first.colours().eq(second.colours()) {
+                // Pairing the vertices in order often works long before every colour is unique.
+                if self.is_mapped_onto(other, &first, &second) {
+                    return Ok(true);
+                }
+                if let Some(cell) = first.smallest_cell() {
+                    let untried = second.sorted[cell.clone()].iter().rev().map(|entry| entry.1).collect();
+                    let first = self.single_out(&first, first.sorted[cell.start].1, budget)?;
+                    choices.push(Choice { first, second, untried });
+                }
+            }
+            pair = loop {
+                let Some(choice) = choices.last_mut() else { return Ok(false) };
+                if let Some(answer) = choice.untried.pop() {
+                    break (choice.first.clone(), other.single_out(&choice.second, answer, budget)?);
+                }
+                choices.pop();
+            };
+        }
+    }
+
+    fn single_out(&self, colouring: &Colouring, vertex: Vertex, budget: &Budget) -> Result<Colouring> {
+        let mut colours = colouring.of.clone();
+        colours[vertex as usize] = mix(!colours[vertex as usize], 1);
+        refine(&self.dag, colours, budget)
+    }
+
+    fn is_mapped_onto(&self, other: &Shape, first: &Colouring, second: &Colouring) -> bool {
+        let (mut image, mut options) = (vec![0; first.of.len()], Vec::new());
+        first.sorted.iter().zip(&second.sorted).for_each(|(from, to)| image[from.1 as usize] = to.1);
+        self.dag.vertices().all(|vertex| {
+            options.clear();
+            options.extend(self.dag.options(vertex).iter().map(|&option| image[option as usize]));
+            options.sort_unstable();
+            options == other.dag.options(image[vertex as usize])
+        })
+    }
+}
+
+impl Colouring {
+    fn colours(&self) -> impl Iterator<Item = u64> {
+        self.sorted.iter().map(|entry| entry.0)
+    }
+
+    fn cells(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
+        let lengths = self.sorted.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len);
+        lengths.scan(0, |end, length| Some(std::mem::replace(end, *end + length)..*end))
+    }
+
+    /// The places in `sorted` of the rarest colour that is not unique.
+    fn smallest_cell(&self) -> Option<std::ops::Range<usize>> {
+        self.cells().filter(|cell| cell.len() > 1).min_by_key(|cell| cell.len())
+    }
+}
+
+/// Mixes into each colour those of the options, then those of the positions above, until that tells no more apart.
+fn refine(dag: &Dag, colours: Vec<u64>, budget: &Budget) -> Result<Colouring> {
+    let (mut colouring, mut cells) = (Colouring { of: colours, sorted: Vec::new() }, 0);
+    loop {
+        budget.reserve(64 * dag.positions())?;
+        let (colours, mut above) = (&mut colouring.of, vec![0u64; dag.positions()]);
+        for vertex in dag.vertices() {
+            let below =
+                dag.options(vertex).iter().fold(0, |sum: u64, &option| sum.wrapping_add(colours[option as usize]));
+            colours[vertex as usize] = mix(colours[vertex as usize], below);
+        }
+        for vertex in dag.vertices().rev() {
+            let colour = mix(colours[vertex as usize], above[vertex as usize]);
+            colours[vertex as usize] = colour;
+            dag.options(vertex)
+                .iter()
+                .for_each(|&option| above[option as usize] = above[option as usize].wrapping_add(colour));
+        }
+        colouring.sorted = colours.iter().copied().zip(0..).collect();
+        colouring.sorted.sort_unstable();
+        let before = std::mem::replace(&mut cells, colouring.cells().count());
+        if cells <= before || cells == dag.positions() {
+            return Ok(colouring);
+        }
+    }
+}
+
+fn mix(own: u64, others: u64) -> u64 {
+    use std::hash::BuildHasher;
+    foldhash::quality::FixedState::default().hash_one((own, others))
+}

@@ -1,0 +1,62 @@
+//! What goes wrong in a game that is not flat: a sum whose singularity does not follow from its parts.
+
+use super::reduce::Merged;
+use crate::budget::Budget;
+use crate::diagnostic::Result;
+use crate::graph::{Dag, Diagram, Scope, Space, Values, Vertex};
+use crate::scheme::Position;
+
+/// The search gives up if the subgame of the witness, or the sum of that with itself, has more moves.
+const MAX_MOVES: [usize; 2] = [100_000, 4_000_000];
+
+/// A + B, or A + B + ∗1, that is singular although a part is not, or the other way round.
+#[derive(Debug, PartialEq)]
+pub struct OddSum {
+    /// Each with whether it is singular, as ∗1 is.
+    pub parts: [(Position, bool); 2],
+    pub with_star: bool,
+    pub singular: bool,
+}
+
+impl OddSum {
+    /// Looks among the positions reachable from `witness`. It prefers few stones, and then no ∗1.
+    pub fn find(space: &mut Space, witness: &Position, budget: &Budget) -> Result<Option<OddSum>> {
+        let Some(diagram) = Diagram::if_small(space, witness, Scope::Reachable, MAX_MOVES[0], budget)? else {
+            return Ok(None);
+        };
+        let Merged { class, dag, values } = Merged::irreducible(&diagram.dag, budget)?;
+        if 2 * dag.positions() * dag.moves() > MAX_MOVES[1] {
+            return Ok(None);
+        }
+        let mut smallest = vec![witness; dag.positions()];
+        for vertex in diagram.smallest_first(budget)?.into_iter().rev() {
+            smallest[class[vertex as usize] as usize] = diagram.position(vertex);
+        }
+        let stones: Vec<u128> = smallest.iter().map(|position| position.stone_count()).collect();
+        let (sums, classes) = (doubled(&dag, budget)?.values(budget)?, dag.positions());
+        // A + ∗k is P in normal play when G(A) = k, and in misère play when G⁻(A) = k.
+        let is_singular = |sum: Values, star| (sum.grundy == star) != (sum.misere_grundy == star);
+        let odd = (0..classes * classes)
+            .flat_map(|sum| [0, 1].map(|star| (sum / classes, sum % classes, star)))
+            .filter(|&(a, b, star)| {
+                is_singular(sums[a * classes + b], star) != (values[a].is_singular() && values[b].is_singular())
+            })
+            .min_by_key(|&(a, b, star)| (stones[a] + stones[b] + u128::from(star), star, stones[b], a, b));
+        Ok(odd.map(|(a, b, star)| OddSum {
+            parts: [a, b].map(|part| (smallest[part].clone(), values[part].is_singular())),
+            with_star: star == 1,
+            singular: is_singular(sums[a * classes + b], star),
+        }))
+    }
+}
+
+/// The sum of a game with itself.
+fn doubled(dag: &Dag, budget: &Budget) -> Result<Dag> {
+    let (size, mut sum, mut options) = (dag.positions() as Vertex, Dag::default(), Vec::new());
+    for (a, b) in dag.vertices().flat_map(|a| dag.vertices().map(move |b| (a, b))) {
+        options.extend(dag.options(a).iter().map(|option| option * size + b));
+        options.extend(dag.options(b).iter().map(|option| a * size + option));
+        sum.push(&mut options, budget)?;
+    }
+    Ok(sum)
+}

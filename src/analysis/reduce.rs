@@ -1,0 +1,124 @@
+//! Marui's reduction of a game: straight to the irreducible game, or one step at a time.
+
+use std::collections::HashMap;
+
+use super::isomorphism::Subgames;
+use crate::budget::Budget;
+use crate::diagnostic::Result;
+use crate::graph::{Dag, Diagram, Numbering, Values, Vertex};
+
+/// What `reduce` reports. After a limit, the later parts may be missing.
+#[derive(Default)]
+pub struct Reduction {
+    pub irreducible: Option<Merged>,
+    /// The game after each step that merges something, if all of them are known.
+    pub steps: Option<Vec<Merged>>,
+}
+
+/// A game whose positions are classes of another's. They are numbered in the order of their first members.
+#[derive(Debug, PartialEq)]
+pub struct Merged {
+    /// For each position of the original game.
+    pub class: Vec<Vertex>,
+    pub dag: Dag,
+    pub values: Vec<Values>,
+}
+
+impl Reduction {
+    /// Fills in as much as the budget allows.
+    pub fn complete(&mut self, diagram: &Diagram, with_steps: bool, budget: &Budget) -> Result<()> {
+        self.irreducible = Some(Merged::irreducible(&diagram.dag, budget)?);
+        self.steps = with_steps.then(|| steps(&diagram.dag, budget)).transpose()?;
+        Ok(())
+    }
+}
+
+impl Merged {
+    pub fn irreducible(dag: &Dag, budget: &Budget) -> Result<Merged> {
+        Merged::new(dag, equivalence_classes(dag, &mut Numbering::default(), budget)?, budget)
+    }
+
+    fn new(dag: &Dag, mut class: Vec<Vertex>, budget: &Budget) -> Result<Merged> {
+        let (mut numbers, mut next) = (budget.filled(None, dag.positions())?, 0..);
+        for class in &mut class {
+            *class = *numbers[*class as usize].get_or_insert_with(|| next.next().expect("the range has no end"));
+        }
+        let dag = dag.merged(&class, budget)?;
+        Ok(Merged { class, values: dag.values(budget)?, dag })
+    }
+
+    /// The members of each class, ascending.
+    pub fn classes(&self) -> Vec<Vec<Vertex>> {
+        let mut classes = vec![Vec::new(); self.dag.positions()];
+        self.class.iter().zip(0..).for_each(|(&class, vertex)| classes[class as usize].push(vertex));
+        classes
+    }
+}
+
+/// Names each vertex by the set of its options' names. Graphs that share `names` can be compared by them.
+pub fn equivalence_classes(dag: &Dag, names: &mut Numbering<Vertex>, budget: &Budget) -> Result<Vec<Vertex>> {
+    let (mut class, mut options) = (budget.filled(0, dag.positions())?, Vec::new());
+    for vertex in dag.upward(budget)? {
+        options.clear();
+        options.extend(dag.options(vertex).iter().map(|&option| class[option as usize]));
+        options.sort_unstable();
+        options.dedup();
+        class[vertex as usize] = names.add(&options, budget)?;
+    }
+    Ok(class)
+}
+
+fn steps(original: &Dag, budget: &Budget) -> Result<Vec<Merged>> {
+    let mut steps: Vec<Merged> = Vec::new();
+    loop {
+        let dag = steps.last().map_or(original, |last| &last.dag);
+        let mut next = Merged::new(dag, isomorphism_classes(dag, budget)?, budget)?;
+        if next.dag.positions() == dag.positions() {
+            return Ok(steps);
+        }
+        if let Some(last) = steps.last() {
+            budget.reserve(size_of_val(&last.class[..]))?;
+            next.class = last.class.iter().map(|&class| next.class[class as usize]).collect();
+        }
+        steps.push(next);
+    }
+}
+
+/// Names each vertex by the first that was met with an isomorphic subgame.
+fn isomorphism_classes(dag: &Dag, budget: &Budget) -> Result<Vec<Vertex>> {
+    let (mut class, mut subgames) = (budget.filled(0, dag.positions())?, Subgames::new(dag, budget)?);
+    // Isomorphic subgames have as many options in each class, so only such groups need a closer look.
+    let (mut groups, mut first_of_group, mut options) = (Numbering::default(), Vec::new(), Vec::new());
+    let mut by_fingerprint: HashMap<(Vertex, u64), Vec<Vertex>> = HashMap::new();
+    for vertex in dag.upward(budget)? {
+        options.clear();
+        options.extend(dag.options(vertex).iter().map(|&option| class[option as usize]));
+        options.sort_unstable();
+        let group = groups.add(&options, budget)?;
+        class[vertex as usize] = vertex;
+        let Some((first, is_listed)) = first_of_group.get_mut(group as usize) else {
+            first_of_group.push((vertex, false));
+            continue;
+        };
+        if dag.options(*first) == dag.options(vertex) {
+            class[vertex as usize] = *first;
+            continue;
+        }
+        let mut below =
+            |root| subgames.shape([root], |at| if at == root { u64::MAX } else { class[at as usize].into() }, budget);
+        if !std::mem::replace(is_listed, true) {
+            by_fingerprint.insert((group, below(*first)?.fingerprint()), vec![*first]);
+        }
+        let (own, mut twin) = (below(vertex)?, None);
+        let rivals = by_fingerprint.entry((group, own.fingerprint())).or_default();
+        for &rival in &*rivals {
+            if twin.is_none() && own.is_isomorphic_to(&below(rival)?, budget)? {
+                twin = Some(rival);
+            }
+        }
+        rivals.extend(twin.is_none().then_some(vertex));
+        class[vertex as usize] = twin.unwrap_or(vertex);
+        budget.advance(1)?;
+    }
+    Ok(class)
+}

@@ -1,0 +1,189 @@
+//! One analysis for each value of some parameters, on all threads, delivered in order.
+
+use std::sync::RwLock;
+
+use super::{ClaimResult, review};
+use crate::budget::{Budget, Stop};
+use crate::diagnostic::{Diagnostic, Result, Severity};
+use crate::graph::{Counts, Engine, Game, Property, Scope, Values};
+use crate::scheme::{Loaded, Over, Setup, Value};
+use crate::threads::Pipeline;
+
+pub struct Sweep<'a> {
+    pub setup: &'a Setup,
+    pub over: &'a Over,
+    pub engine: Engine,
+    pub scope: Scope,
+    pub with_claims: bool,
+    pub shard: Shard,
+}
+
+/// Every `step`-th row from the `first`-th, counting from 1.
+#[derive(Clone, Copy)]
+pub struct Shard {
+    pub first: u64,
+    pub step: u64,
+}
+
+/// If the row failed, its later parts are missing.
+pub struct SweepRow {
+    /// In the whole sweep, from 1.
+    pub number: u64,
+    /// Of the swept parameters.
+    pub values: Vec<Value>,
+    pub loaded: Option<Loaded>,
+    pub findings: Option<RowFindings>,
+    pub claims: Vec<ClaimResult>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub struct RowFindings {
+    pub start: Values,
+    pub counts: Counts,
+    pub flat: bool,
+    pub projective: bool,
+}
+
+pub enum Event<'r> {
+    Row(&'r SweepRow),
+    /// The next row is not ready, so this is a good time to show those before it.
+    Waiting,
+}
+
+/// How many rows there were of each kind.
+#[derive(Clone, Copy, Default, serde::Serialize)]
+pub struct Tally {
+    pub rows: u64,
+    pub flat: u64,
+    pub projective: u64,
+    pub not_flat: u64,
+    pub normal_p: u64,
+    pub misere_p: u64,
+    pub failed_claims: u64,
+    /// Those with an error or a limit.
+    pub incomplete: u64,
+}
+
+impl Sweep<'_> {
+    /// Stops at the first failure of `deliver`. Of each kind of diagnostic the first is kept, and a
+    /// warning only if every row gave it: a clause may well be idle on the smallest boards.
+    pub fn run<E>(
+        &self,
+        budget: &Budget,
+        diagnostics: &mut Vec<Diagnostic>,
+        mut deliver: impl FnMut(Event) -> Result<(), E>,
+    ) -> Result<Tally, E> {
+        let (mut digest, alone, own) = (Digest::default(), RwLock::new(()), budget.on_one_thread());
+        let work = |(number, values)| self.patient_row(number, values, &alone, &own);
+        let walked = Pipeline::run(budget.threads(), work, |pipeline| {
+            let mut drain = |pipeline: &mut Pipeline<_, SweepRow>, all: bool| loop {
+                let row = match pipeline.ready() {
+                    None if all || pipeline.is_full() => deliver(Event::Waiting).map(|()| pipeline.wait())?,
+                    ready => ready,
+                };
+                // A row that the clock or Ctrl-C cut short says nothing of its game, and would leave a gap.
+                match row {
+                    Some(row) if !digest.is_cut_short(&row) => deliver(Event::Row(digest.add(&row, self.over)))?,
+                    Some(_) => {}
+                    None => return Ok(()),
+                }
+            };
+            let (mut number, mut delivered) = (0, Ok(()));
+            let walked = self.over.each(&budget.with_slack(), &mut |values| {
+                number += 1;
+                if number % self.shard.step == self.shard.first % self.shard.step {
+                    pipeline.put((number, values.to_vec()));
+                    delivered = drain(pipeline, budget.threads() == 1);
+                }
+                delivered.is_ok() && !budget.has_stopped()
+            });
+            delivered.and_then(|()| drain(pipeline, true)).inspect_err(|_| budget.stop(Stop::Interrupt))?;
+            Ok(walked)
+        })?;
+        diagnostics.extend(digest.diagnostics);
+        diagnostics.extend(digest.warnings);
+        diagnostics.extend(if budget.has_stopped() { budget.check().err() } else { walked.err() });
+        Ok(digest.tally)
+    }
+
+    /// Rows share the memory, so one that runs out of it is tried again while no other runs.
+    fn patient_row(&self, number: u64, values: Vec<Value>, alone: &RwLock<()>, budget: &Budget) -> SweepRow {
+        let row = alone.read().map(|_shared| self.row(number, values, budget)).expect("no thread panics");
+        if row.diagnostics.iter().all(|found| found.code != "memory_limit") {
+            return row;
+        }
+        alone.write().map(|_alone| self.row(number, row.values, budget)).expect("no thread panics")
+    }
+
+    fn row(&self, number: u64, values: Vec<Value>, budget: &Budget) -> SweepRow {
+        let replaced: Vec<_> = self.over.params.iter().copied().zip(values.iter().cloned()).collect();
+        let mut row =
+            SweepRow { number, values, loaded: None, findings: None, claims: Vec::new(), diagnostics: Vec::new() };
+        match budget.check().map_err(|limit| vec![limit]).and_then(|()| self.setup.bind(&replaced, budget)) {
+            Ok(loaded) => {
+                let analysed = self.analyse(&loaded, &mut row, budget);
+                row.diagnostics.extend(analysed.err());
+                row.loaded = Some(loaded);
+            }
+            Err(errors) => row.diagnostics = errors,
+        }
+        row
+    }
+
+    fn analyse(&self, Loaded { scheme, start }: &Loaded, row: &mut SweepRow, budget: &Budget) -> Result<()> {
+        row.claims = ClaimResult::unchecked(scheme, self.with_claims);
+        let game = Game::new(scheme, self.engine, budget)?;
+        let survey = game.survey(start, self.scope, budget)?;
+        let [flat, projective] = [Property::Flat, Property::Projective].map(|property| survey.census.is(property));
+        row.findings =
+            Some(RowFindings { start: survey.values(start), counts: survey.census.counts.clone(), flat, projective });
+        review(&game, &survey, &mut row.claims, budget, &mut row.diagnostics)
+    }
+}
+
+impl SweepRow {
+    /// Its errors and limits.
+    pub fn failures(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter().filter(|found| found.is_failure())
+    }
+}
+
+/// What is kept of the rows that have been delivered.
+#[derive(Default)]
+struct Digest {
+    tally: Tally,
+    diagnostics: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
+    cut_short: bool,
+}
+
+impl Digest {
+    fn is_cut_short(&mut self, row: &SweepRow) -> bool {
+        self.cut_short |= row.diagnostics.iter().any(Diagnostic::is_stop);
+        self.cut_short
+    }
+
+    fn add<'r>(&mut self, row: &'r SweepRow, over: &Over) -> &'r SweepRow {
+        let alike = |a: &Diagnostic, b: &Diagnostic| (a.code, a.span()) == (b.code, b.span());
+        for found in &row.diagnostics {
+            if found.severity != Severity::Warning && !self.diagnostics.iter().any(|kept| alike(kept, found)) {
+                self.diagnostics.push(found.clone().within(&over.show(&row.values, 40)));
+            } else if found.severity == Severity::Warning && self.tally.rows == 0 {
+                self.warnings.push(found.clone());
+            }
+        }
+        self.warnings.retain(|kept| row.diagnostics.iter().any(|found| alike(kept, found)));
+        let tally = &mut self.tally;
+        tally.rows += 1;
+        tally.incomplete += u64::from(row.failures().next().is_some());
+        tally.failed_claims += u64::from(row.claims.iter().any(|claim| claim.holds() == Some(false)));
+        if let Some(findings) = &row.findings {
+            tally.flat += u64::from(findings.flat);
+            tally.projective += u64::from(findings.projective);
+            tally.not_flat += u64::from(!findings.flat);
+            tally.normal_p += u64::from(findings.start.grundy == 0);
+            tally.misere_p += u64::from(findings.start.misere_grundy == 0);
+        }
+        row
+    }
+}

@@ -1,0 +1,145 @@
+//! The JSON of each command. Field names and shapes are a contract: add to them, and change none.
+
+mod analysis;
+mod relations;
+mod sweep;
+
+use std::io::{self, Write};
+
+use num_bigint::BigUint;
+use serde::Serialize;
+use serde::ser::{SerializeMap, Serializer};
+use serde_json::value::RawValue;
+
+use crate::diagnostic::Diagnostic;
+use crate::scheme::{MAX_ELEMENTS, Position, Scheme, Set, Value};
+use crate::source::Sources;
+
+pub use analysis::{analysis, check, moves, table, value};
+pub use relations::{comparison, reduction};
+pub use sweep::{sweep_end, sweep_row, sweep_start};
+
+/// Writes one object: the fields of `result`, and `errors` if there are any.
+pub fn write(
+    out: &mut dyn Write,
+    result: Option<impl Serialize>,
+    sources: &Sources,
+    diagnostics: &[Diagnostic],
+) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Output<'a, T> {
+        #[serde(flatten)]
+        result: Option<T>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        errors: Vec<Error<'a>>,
+    }
+    let errors = diagnostics.iter().filter(|found| found.is_failure());
+    serde_json::to_writer(
+        &mut *out,
+        &Output { result, errors: errors.map(|error| Error::new(error, sources)).collect() },
+    )?;
+    writeln!(out)
+}
+
+#[derive(Serialize)]
+struct Error<'a> {
+    code: &'a str,
+    message: &'a str,
+    file: Option<&'a str>,
+    line: Option<usize>,
+    column: Option<usize>,
+    help: &'a str,
+}
+
+impl<'a> Error<'a> {
+    fn new(error: &'a Diagnostic, sources: &'a Sources) -> Self {
+        let (line, column) = error.span().map(|span| sources.line_and_column(span)).unzip();
+        let file = error.span().map(|span| sources.file(span.file).name.as_str());
+        Error { code: error.code, message: &error.message, file, line, column, help: &error.help }
+    }
+}
+
+/// A value or a position, with the game that it belongs to.
+struct Of<'a, T>(&'a Scheme, &'a T);
+
+impl Serialize for Of<'_, Position> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Of(scheme, position) = *self;
+        match position {
+            Position::Sizes(sizes) => sizes.serialize(serializer),
+            Position::Stones(stones) => {
+                serializer.collect_seq(stones.iter().map(|&stone| Of(scheme, &scheme.stones()[stone as usize])))
+            }
+            Position::Sum(parts) => {
+                serializer.collect_seq(scheme.summands().iter().zip(parts).map(|(game, part)| Of(game, part)))
+            }
+        }
+    }
+}
+
+impl Serialize for Of<'_, Value> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Of(scheme, value) = *self;
+        match value {
+            Value::Int(number) => number.serialize(serializer),
+            Value::Bool(truth) => truth.serialize(serializer),
+            Value::Stones(stones) => stones.counts(scheme.piles().len()).serialize(serializer),
+            Value::Position(game, position) => Of(game.as_deref().unwrap_or(scheme), &**position).serialize(serializer),
+            Value::Game(game) => game.show_call().serialize(serializer),
+            Value::Set(Set::Range(..)) if value.len() > MAX_ELEMENTS as u128 => {
+                scheme.brief(value).serialize(serializer)
+            }
+            Value::Set(Set::Range(low, high)) => serializer.collect_seq(*low..=*high),
+            Value::Tuple(items) | Value::List(items) | Value::Set(Set::Stored(items)) => {
+                serializer.collect_seq(items.iter().map(|item| Of(scheme, item)))
+            }
+        }
+    }
+}
+
+/// A list whose items are made as it is written.
+struct Each<I>(I);
+
+impl<I: Iterator<Item: Serialize> + Clone> Serialize for Each<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.clone())
+    }
+}
+
+/// An object with one field.
+struct Field<T>(&'static str, T);
+
+impl<T: Serialize> Serialize for Field<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(Some(1))?;
+        map.serialize_entry(self.0, &self.1)?;
+        map.end()
+    }
+}
+
+/// Names with their values, as an object.
+struct Params<'a>(&'a Scheme, Vec<(&'a str, &'a Value)>);
+
+impl<'a> Params<'a> {
+    fn of(scheme: &'a Scheme) -> Self {
+        Params(scheme, scheme.params().collect())
+    }
+}
+
+impl Serialize for Params<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.1.iter().map(|&(name, value)| (name, Of(self.0, value))))
+    }
+}
+
+/// A count of any size, as a JSON number.
+struct Exact<'a>(&'a BigUint);
+
+impl Serialize for Exact<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match u64::try_from(self.0) {
+            Ok(small) => small.serialize(serializer),
+            Err(_) => RawValue::from_string(self.0.to_string()).expect("digits are JSON").serialize(serializer),
+        }
+    }
+}

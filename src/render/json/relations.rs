@@ -1,0 +1,85 @@
+//! The JSON of `reduce` and `compare`.
+
+use serde::Serialize;
+
+use super::Of;
+use crate::analysis::{Comparison, Merged, Reduction, Step};
+use crate::graph::{Diagram, Vertex};
+use crate::scheme::{Position, Scheme};
+
+#[derive(Default, Serialize)]
+struct Classes<'a> {
+    positions: Option<usize>,
+    moves: Option<usize>,
+    classes: Option<Vec<Vec<Of<'a, Position>>>>,
+    /// For each class, the indices of those that it moves to.
+    options: Option<Vec<&'a [Vertex]>>,
+}
+
+pub fn reduction<'a>(scheme: &'a Scheme, diagram: Option<&'a Diagram>, reduction: &'a Reduction) -> impl Serialize {
+    #[derive(Serialize)]
+    struct Report<'a> {
+        #[serde(flatten)]
+        irreducible: Classes<'a>,
+        steps: Option<Vec<Classes<'a>>>,
+    }
+    let classes = |merged: &'a Merged| {
+        let diagram = diagram.expect("a reduction is of a diagram");
+        let members = |class: Vec<Vertex>| class.into_iter().map(|at| Of(scheme, diagram.position(at))).collect();
+        Classes {
+            positions: Some(merged.dag.positions()),
+            moves: Some(merged.dag.moves()),
+            classes: Some(merged.classes().into_iter().map(members).collect()),
+            options: Some(merged.dag.vertices().map(|class| merged.dag.options(class)).collect()),
+        }
+    };
+    Report {
+        irreducible: reduction.irreducible.as_ref().map(classes).unwrap_or_default(),
+        steps: reduction.steps.as_ref().map(|steps| steps.iter().map(classes).collect()),
+    }
+}
+
+pub fn comparison<'a>(schemes: [&'a Scheme; 2], comparison: &'a Comparison) -> impl Serialize {
+    #[derive(Serialize)]
+    struct Report<'a> {
+        same_grundy: Option<bool>,
+        equivalent: Option<bool>,
+        isomorphic: Option<bool>,
+        unmatched: Option<OneSided<'a>>,
+        difference: Option<OneSided<'a>>,
+        map: Option<Map<'a>>,
+    }
+    #[derive(Serialize)]
+    struct OneSided<'a> {
+        from: Of<'a, Position>,
+        to: Of<'a, Position>,
+        only_in: usize,
+    }
+    #[derive(Serialize)]
+    struct Map<'a> {
+        homomorphism: bool,
+        local_isomorphism: bool,
+        bijective: bool,
+        isomorphism: bool,
+        counterexample: Option<Of<'a, Position>>,
+    }
+    let one_sided = |Step { game, from, to, .. }: &'a Step| OneSided {
+        from: Of(schemes[*game], from),
+        to: Of(schemes[*game], to),
+        only_in: game + 1,
+    };
+    Report {
+        same_grundy: comparison.values.map(|[first, second]| first.grundy == second.grundy),
+        equivalent: comparison.equivalent,
+        isomorphic: comparison.isomorphic,
+        unmatched: comparison.unmatched.as_ref().map(one_sided),
+        difference: comparison.rules.as_ref().and_then(|rules| rules.difference.as_ref()).map(one_sided),
+        map: comparison.map.as_ref().map(|map| Map {
+            homomorphism: map.not_homomorphism.is_none(),
+            local_isomorphism: map.not_local.is_none(),
+            bijective: map.not_bijective.is_none(),
+            isomorphism: map.is_isomorphism(),
+            counterexample: map.not_local.as_ref().map(|flaw| Of(schemes[0], &flaw.position)),
+        }),
+    }
+}

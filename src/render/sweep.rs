@@ -1,0 +1,73 @@
+//! The text of `sweep`. Rows are written as they arrive, so the columns are fixed and the parameters come last.
+
+use std::io::{self, Write};
+
+use super::text::{hanging, paragraph, title};
+use super::{outcome, printable};
+use crate::analysis::{Sweep, SweepRow, Tally};
+use crate::graph::Scope;
+use crate::words::{counted, grouped, listed};
+
+/// The most characters shown of one parameter's value.
+const MAX_VALUE: usize = 400;
+
+pub fn start(out: &mut dyn Write, sweep: &Sweep) -> io::Result<()> {
+    let scope = if sweep.scope == Scope::All { "all positions" } else { "the reachable positions" };
+    paragraph(out, "", &format!("{}, with verdicts on {scope}", title(&sweep.setup.module)))?;
+    writeln!(out, "\n{}parameters", lead(["G", "G⁻", "verdict", "claims"], sweep))
+}
+
+pub fn row(out: &mut dyn Write, sweep: &Sweep, row: &SweepRow) -> io::Result<()> {
+    let [normal, misere, verdict] = row.findings.as_ref().map_or(["?", "?", "?"].map(str::to_owned), |found| {
+        let value = |value| format!("{value} {}", outcome(value));
+        let verdict = if found.projective {
+            "projective"
+        } else if found.flat {
+            "flat only"
+        } else {
+            "not flat"
+        };
+        [value(found.start.grundy), value(found.start.misere_grundy), verdict.to_owned()]
+    });
+    let failed =
+        row.claims.iter().filter(|claim| claim.holds() == Some(false)).map(|claim| format!("`{}`", claim.name));
+    let failed = listed(failed, "and");
+    let all_hold = row.loaded.is_some() && row.claims.iter().all(|claim| claim.holds().is_some());
+    let claims = if !failed.is_empty() {
+        "FAIL"
+    } else if all_hold {
+        "hold"
+    } else {
+        "?"
+    };
+    let lead = lead([&normal, &misere, &verdict, claims], sweep);
+    writeln!(out, "{lead}{}", sweep.over.show(&row.values, MAX_VALUE))?;
+    if !failed.is_empty() {
+        hanging(out, "    fails: ", "      ", &failed)?;
+    }
+    row.failures().try_for_each(|error| hanging(out, "    error: ", "      ", &printable(&error.message)))
+}
+
+fn lead([normal, misere, verdict, claims]: [&str; 4], sweep: &Sweep) -> String {
+    let has_claims = sweep.with_claims && !sweep.setup.module.claims.is_empty();
+    format!(
+        "{normal:>7} {misere:>7}  {verdict:<10}  {}",
+        if has_claims { format!("{claims:<6}  ") } else { String::new() }
+    )
+}
+
+pub fn end(out: &mut dyn Write, tally: Tally) -> io::Result<()> {
+    let lines = [
+        (tally.projective, "projective", true),
+        (tally.flat - tally.projective, "flat but not projective", true),
+        (tally.not_flat, "not flat", true),
+        (tally.normal_p, "lost for the first player (P) in normal play", true),
+        (tally.misere_p, "lost for the first player (P) in misère play", true),
+        (tally.failed_claims, "with a claim that fails", false),
+        (tally.incomplete, "with an error or a limit", false),
+    ];
+    writeln!(out, "\n{}", counted(tally.rows, "row"))?;
+    let width = grouped(tally.rows).len();
+    let mut lines = lines.into_iter().filter(|&(count, _, always)| always && tally.rows > 0 || count > 0);
+    lines.try_for_each(|(count, meaning, _)| writeln!(out, "  {:>width$} {meaning}", grouped(count)))
+}

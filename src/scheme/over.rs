@@ -1,0 +1,146 @@
+//! The values that `--over` gives to a game's parameters, one binding after another.
+
+use indexmap::IndexMap;
+
+use super::{Evaluator, Meter, Reader, Scheme, Setup, Value};
+use crate::budget::Budget;
+use crate::check::tree::{Body, Collection, Expr, Kind};
+use crate::check::{Builtin, Setting, Type};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::source::Span;
+use crate::syntax::{self, ast};
+
+pub struct Over {
+    /// The parameters that it binds, by their indices among the constants, in binder order.
+    pub params: Vec<usize>,
+    /// The list of the tuples of their values. It is walked, and never built.
+    list: Body,
+    /// In which the sets are evaluated.
+    scheme: Scheme,
+}
+
+impl Reader<'_> {
+    /// A variable that is no parameter may serve later ones, as `k` does in `k in 1..9, sizes in {[k, k]}`.
+    pub fn over(&mut self, setup: &Setup, text: &str, budget: &Budget) -> Option<Over> {
+        let (module, file) = (&setup.module, self.sources.add("--over", text));
+        let binders =
+            syntax::parse_binders(self.sources, file).map_err(|errors| self.diagnostics.extend(errors)).ok()?;
+        let mut variables = IndexMap::new();
+        binders.groups.iter().flat_map(|group| &group.patterns).for_each(|pattern| names(pattern, &mut variables));
+        let params: Vec<(usize, Span)> =
+            variables.iter().filter_map(|(name, &span)| Some((module.param_named(name).ok()?, span))).collect();
+        let span = self.sources.whole(file);
+        let name = |&(param, span): &(usize, Span)| ast::Expr {
+            kind: ast::ExprKind::Name(module.constants[param].name.clone()),
+            span,
+        };
+        let tuple = ast::Expr { kind: ast::ExprKind::Tuple(params.iter().map(name).collect()), span };
+        let list = ast::Expr { kind: ast::ExprKind::Comprehension(Collection::List, Box::new(tuple), binders), span };
+        let before = self.diagnostics.len();
+        let (list, of_type) = self.check(module, &list, Setting::Constant)?;
+        let found = self.diagnostics.split_off(before);
+        self.diagnostics.extend(found.into_iter().filter(|found| found.code != "unused_name"));
+
+        let mut errors = self.idle_variables(setup, &list.expr, params.is_empty());
+        let Some(Type::Tuple(types)) = of_type.element() else { unreachable!("it is a list of tuples") };
+        errors.extend(
+            params.iter().zip(types.iter()).filter_map(|(&(param, span), found)| misfit(setup, param, span, found)),
+        );
+        if !errors.is_empty() {
+            self.diagnostics.extend(errors);
+            return None;
+        }
+        // The defaults need not make a game together with `-p`, unless the sets mention the file.
+        let scheme = if list.expr.walk().any(needs_the_file) {
+            Scheme::bind(module.clone(), &setup.replacements, budget)
+                .map_err(|errors| self.diagnostics.extend(errors))
+                .ok()?
+        } else {
+            Scheme::unbound(module.clone())
+        };
+        Some(Over { params: params.iter().map(|param| param.0).collect(), list, scheme })
+    }
+
+    /// A variable that nothing reads is most likely a misspelt parameter.
+    fn idle_variables(&self, setup: &Setup, list: &Expr, binds_nothing: bool) -> Vec<Diagnostic> {
+        let Kind::Comprehension(_, binders, _) = &list.kind else { unreachable!("it was built as one") };
+        let is_read = |slot| list.walk().any(|expr| matches!(expr.kind, Kind::Local(read) if read == slot));
+        let variables = binders.groups.iter().flat_map(|group| &group.patterns).flat_map(|pattern| pattern.variables());
+        let idle = variables.filter(|&(slot, _)| binds_nothing || !is_read(slot)).map(|(_, span)| {
+            let name = self.sources.text(span);
+            let twice = Diagnostic::error("bad_parameter", format!("`{name}` is given values twice"));
+            let error = setup.module.param_named(name).err().unwrap_or(twice.help("give each parameter one set"));
+            error.at(span, "nothing uses this")
+        });
+        let mut errors: Vec<Diagnostic> = idle.collect();
+        if binds_nothing && errors.is_empty() {
+            let error = Diagnostic::error("bad_parameter", "`--over` names no parameter");
+            errors.push(error.at(list.span, "no name here").help("write one with its values, as in `n in 1..10`"));
+        }
+        errors
+    }
+}
+
+impl Over {
+    /// Visits each binding, the last variable fastest, for as long as `visit` says to go on.
+    pub fn each(&self, budget: &Budget, visit: &mut dyn FnMut(&[Value]) -> bool) -> Result<()> {
+        let Kind::Comprehension(_, binders, tuple) = &self.list.expr.kind else { unreachable!("it was built as one") };
+        let walked = Evaluator::new(&self.scheme, Meter::unlimited(budget)).inside(&self.list, &[], |evaluator| {
+            evaluator.each(binders, &mut |evaluator| Ok(visit(&evaluator.eval(tuple)?.elements().collect::<Vec<_>>())))
+        });
+        walked.map(drop)
+    }
+
+    /// The names of the parameters.
+    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.params.iter().map(|&param| self.scheme.module.constants[param].name.as_str())
+    }
+
+    /// A binding such as `m = 2, n = 5`, with each value cut to `limit` characters.
+    pub fn show(&self, values: &[Value], limit: usize) -> String {
+        let each = self.names().zip(values).map(|(name, value)| format!("{name} = {}", self.scheme.show(value, limit)));
+        each.collect::<Vec<_>>().join(", ")
+    }
+
+    /// The scheme to which the values belong.
+    pub fn scheme(&self) -> &Scheme {
+        &self.scheme
+    }
+}
+
+fn names(pattern: &ast::Pattern, found: &mut IndexMap<String, Span>) {
+    match &pattern.kind {
+        ast::PatternKind::Name(name) => drop(found.insert(name.clone(), pattern.span)),
+        ast::PatternKind::Tuple(parts) | ast::PatternKind::List(parts) => {
+            parts.iter().for_each(|part| names(part, found))
+        }
+    }
+}
+
+/// Why a parameter cannot take values of the type `found`, if it cannot.
+fn misfit(setup: &Setup, param: usize, span: Span, found: &Type) -> Option<Diagnostic> {
+    let (name, wanted) = (&setup.module.constants[param].name, &setup.module.constants[param].of_type);
+    if setup.replacements.iter().any(|replaced| replaced.0 == param) {
+        let error = Diagnostic::error("bad_parameter", format!("`{name}` is given by both `-p` and `--over`"));
+        return Some(error.at(span, "also set by `-p`").help("leave out one of the two"));
+    }
+    if wanted.holds(&Type::Stones) || wanted.holds(&Type::Position) {
+        let error =
+            Diagnostic::error("parameter_type", format!("`{name}` is a part of the board, which each row lays anew"));
+        return Some(error.at(span, wanted.describe()).help("make the parameter a list of sizes"));
+    }
+    (!found.fits(wanted)).then(|| {
+        let message = format!("`{name}` must be {}, but here it is {}", wanted.describe(), found.describe());
+        Diagnostic::error("parameter_type", message)
+            .at(span, found.describe())
+            .help("build the values with a comprehension, as in `sizes in [[k, k + 1] for k in 1..5]`")
+    })
+}
+
+fn needs_the_file(expr: &Expr) -> bool {
+    use Builtin::{Components, Connected, Counts, Neighbours};
+    matches!(
+        expr.kind,
+        Kind::Constant(_) | Kind::Call(..) | Kind::Builtin(Counts | Neighbours | Components | Connected, _)
+    )
+}

@@ -1,0 +1,32 @@
+//! Sums that are too large to explore.
+
+use serde_json::json;
+
+use crate::{answer, failure, json, run};
+
+const WILD: &str =
+    r#"game g use "kayles.game" use "nim.game" sum [kayles(n = 5)] + [nim(sizes = [100]) for _ in 1..9]"#;
+
+/// A bar of m × n has mn + 1 positions.
+#[test]
+fn counts_are_exact_past_128_bits() {
+    let printed =
+        run(&["analyze", "chocolate_box.game", "-p", "bars=[(9, 11) for _ in 1..30]", "--format", "json"], "");
+    assert!(printed.stdout.contains(&format!("\"positions\":1{},", "00".repeat(30))), "{}", printed.stdout);
+}
+
+#[test]
+fn the_grundy_value_of_a_sum_needs_no_flatness() {
+    let (status, result) = json(&["analyze", "-"], WILD);
+    assert_eq!((status, &result["start"]["grundy"], &result["flat"]), (3, &json!(4 ^ 100), &json!(false)));
+    assert!(result["start"]["misere"].is_null() && result["counts"].is_null());
+    assert_eq!(answer(&["eval", "-", "(grundy(X), flat(X))"], WILD)["value"], json!([4 ^ 100, false]));
+}
+
+#[test]
+fn a_sum_too_large_to_visit_is_refused_at_once() {
+    let file = r#"game g use "nim.game" sum [nim(sizes = [100]) for _ in 1..9] claim whole: not singular(X) claim each(A): true"#;
+    let (status, result) = json(&["analyze", "-"], file);
+    assert_eq!((status, &result["claims"][0]["holds"], &result["claims"][1]["holds"]), (3, &json!(true), &json!(null)));
+    assert_eq!(failure(&["table", "-"], file), (3, "too_many_positions".to_owned()));
+}
