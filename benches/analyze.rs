@@ -1,14 +1,12 @@
 //! Times `cgl analyze`, and sets it beside the hand-written solvers of `baseline.c`.
 //!
-//! Run `cargo bench`, or `cargo bench -- WORD` for the rows whose file has that word in its path.
+//! Run `cargo bench --bench analyze`, with `-- WORD` for the rows whose file has that word in its path.
 //! It needs a C compiler called `cc`.
 
-use std::process::{Command, Stdio};
-use std::time::Instant;
+mod timing;
 
 use serde_json::Value;
-
-const RUNS: usize = 3;
+use timing::{baseline, cgl, includes, is_chosen, median, timed, wordings};
 
 /// A game, its arguments, and those of the C solver for the same work.
 const RACES: [(&str, &str, &str); 5] = [
@@ -39,53 +37,25 @@ const OTHERS: [&str; 17] = [
     "games/cram.game -p rows=5 -p columns=6",
 ];
 
-/// The wall time of a command in seconds, and its JSON.
-fn timed(program: &str, arguments: &str) -> (f64, Value) {
-    let began = Instant::now();
-    let output = Command::new(program).args(arguments.split(' ')).stderr(Stdio::inherit()).output().expect("it starts");
-    assert!(output.status.success(), "{program} {arguments} failed");
-    (began.elapsed().as_secs_f64(), serde_json::from_slice(&output.stdout).expect("it prints JSON"))
-}
-
 fn analyze(arguments: &str) -> (f64, Value) {
-    timed(env!("CARGO_BIN_EXE_cgl"), &format!("analyze {arguments} --format json"))
-}
-
-fn median<T: Copy>(run: impl Fn() -> (f64, T)) -> (f64, T) {
-    let mut results: Vec<_> = (0..RUNS).map(|_| run()).collect();
-    results.sort_by(|a, b| a.0.total_cmp(&b.0));
-    results[RUNS / 2]
-}
-
-/// Whether `whole` says all that `part` does.
-fn includes(whole: &Value, part: &Value) -> bool {
-    part.as_object().map_or(whole == part, |fields| fields.iter().all(|(name, part)| includes(&whole[name], part)))
+    cgl(&format!("analyze {arguments}"))
 }
 
 fn main() {
-    let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let chosen = |path: &str| words.is_empty() || words.iter().any(|word| path.contains(word));
-    let baseline = concat!(env!("CARGO_TARGET_TMPDIR"), "/baseline");
-    let built = Command::new("cc").args(["-O3", "-march=native", "-o", baseline, "benches/baseline.c"]).status();
-    assert!(built.is_ok_and(|status| status.success()), "the benchmark needs a C compiler called `cc`");
-
-    let wordings = std::fs::read_dir("benches/wordings").expect("the folder is there");
-    let mut wordings: Vec<String> =
-        wordings.map(|entry| entry.expect("an entry").path().display().to_string()).collect();
-    wordings.sort();
+    let baseline = baseline();
     for (game, ours, theirs) in RACES {
-        let others = wordings.iter().filter(|path| path.contains(game)).cloned();
-        for path in [format!("games/{game}.game")].into_iter().chain(others).filter(|path| chosen(path)) {
+        for path in [format!("games/{game}.game")].into_iter().chain(wordings(game)).filter(|path| is_chosen(path)) {
             let (ratio, (cgl, c)) = median(|| {
                 let ((c, expected), (cgl, found)) =
                     (timed(baseline, theirs), analyze(&format!("{path} {ours} --no-claims")));
+                let expected = serde_json::from_str(&expected).expect("it prints JSON");
                 assert!(includes(&found, &expected), "{path} disagrees with the C solver");
                 (cgl / c, (cgl, c))
             });
             println!("{path:40} {cgl:5.2} s   C {c:5.2} s   ratio {ratio:.2}");
         }
     }
-    for arguments in OTHERS.into_iter().filter(|arguments| chosen(arguments)) {
+    for arguments in OTHERS.into_iter().filter(|arguments| is_chosen(arguments)) {
         let (seconds, [positions, moves]) = median(|| {
             let (seconds, found) = analyze(arguments);
             (seconds, ["positions", "moves"].map(|count| found["counts"][count].as_u64().expect("a count")))

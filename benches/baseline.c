@@ -1,6 +1,6 @@
 /* Hand-written solvers, one per game: what a competent programmer would write instead of using cgl.
  * Build: cc -O3 -march=native -o baseline baseline.c        Single-threaded.
- * Each solver finds G, misère G, the core and both verdicts for every position in scope.
+ * Each solver but the last finds G, misère G, the core and both verdicts for every position in scope.
  */
 #include <stdint.h>
 #include <stdio.h>
@@ -163,6 +163,20 @@ static void board(const char *game, int rows, int columns, int bits) {
     report(walk(all));
 }
 
+/* Grundy's game up to a heap of `last`, by trying every split. */
+static void grundys(int last) {
+    static int met_at[1 << 16];
+    uint16_t *value = calloc(last + 1, sizeof *value);
+    int peak = 0;
+    for (int heap = 3; heap <= last; heap++) {
+        for (int small = 1, large = heap - 1; small < large; small++, large--) met_at[value[small] ^ value[large]] = heap;
+        while (met_at[value[heap]] == heap) value[heap]++;
+        if (value[heap] > value[peak]) peak = heap;
+    }
+    printf("{\"max\": %d, \"max_at\": %d}\n", value[peak], peak);
+    free(value);
+}
+
 int main(int argc, char **argv) {
 #define ARG(i) atoi(argv[i])
     const char *game = argc > 1 ? argv[1] : "";
@@ -170,5 +184,6 @@ int main(int argc, char **argv) {
     else if (argc == 4 && !strcmp(game, "maya")) maya(ARG(2), ARG(3));
     else if (argc == 3 && !strcmp(game, "moore")) moore(ARG(2));
     else if (argc == 5 && (!strcmp(game, "chomp") || !strcmp(game, "cram"))) board(game, ARG(2), ARG(3), ARG(4));
-    else return fputs("usage: baseline wythoff A B | maya L N | moore N | chomp|cram ROWS COLUMNS HASH_BITS\n", stderr), 2;
+    else if (argc == 3 && !strcmp(game, "grundys")) grundys(ARG(2));
+    else return fputs("usage: baseline wythoff A B | maya L N | moore N | grundys N | chomp|cram ROWS COLUMNS BITS\n", stderr), 2;
 }

@@ -81,6 +81,11 @@ impl Budget {
         (self.in_use)().saturating_add(bytes) <= self.memory
     }
 
+    /// Whether `bytes` more would still leave a quarter free, for what cannot be forgotten.
+    pub fn has_room_to_cache(&self, bytes: usize) -> bool {
+        self.fits(bytes.saturating_add(self.memory / 4))
+    }
+
     /// Makes room in `vector` for `more` items, doubling it as `Vec` would, if that fits.
     #[inline]
     pub fn grow<T>(&self, vector: &mut Vec<T>, more: usize) -> Result<()> {
@@ -92,12 +97,18 @@ impl Budget {
         Ok(())
     }
 
-    /// A vector of `length` copies of `item`, if that fits.
-    pub fn filled<T: Clone>(&self, item: T, length: usize) -> Result<Vec<T>> {
+    /// An empty vector with room for a table of `length` items, if that fits.
+    pub fn room_for<T>(&self, length: usize) -> Result<Vec<T>> {
         let mut vector = Vec::new();
         self.grow(&mut vector, length)?;
         #[cfg(target_os = "linux")]
         prefer_huge_pages(&mut vector);
+        Ok(vector)
+    }
+
+    /// A vector of `length` copies of `item`, if that fits.
+    pub fn filled<T: Clone>(&self, item: T, length: usize) -> Result<Vec<T>> {
+        let mut vector = self.room_for(length)?;
         vector.resize(length, item);
         Ok(vector)
     }

@@ -86,6 +86,10 @@ impl Diagnostic {
         matches!(self.severity, Severity::Error | Severity::Limit)
     }
 
+    pub fn is_out_of_memory(&self) -> bool {
+        self.code == "memory_limit"
+    }
+
     /// Whether it tells that time is up, or that the user has interrupted.
     pub fn is_stop(&self) -> bool {
         matches!(self.code, "timeout" | "interrupted")

@@ -82,6 +82,11 @@ impl Comparison {
         Ok(())
     }
 
+    /// There is no answer unless some position is in both scopes.
+    pub fn same_moves(&self) -> Option<bool> {
+        self.rules.as_ref().filter(|rules| rules.shared > 0).map(|rules| rules.difference.is_none())
+    }
+
     /// Whether the answer to the question asked is known to be no.
     pub fn is_negative(&self, with_map: bool) -> bool {
         if with_map {

@@ -10,6 +10,7 @@ mod odd_sum;
 mod oracle;
 mod reduce;
 mod scan;
+mod solve;
 mod sweep;
 mod table;
 mod witness;
@@ -24,10 +25,11 @@ use crate::scheme::{Evaluator, Meter, Position, Rule, Scheme, Value};
 use oracle::Answers;
 
 pub use claims::ClaimResult;
-pub use compare::{Comparison, Step};
+pub use compare::{Comparison, Rules, Step};
 pub use map::{Flaw, FlawKind, MapVerdict, Mismatch};
 pub use odd_sum::OddSum;
 pub use reduce::{Merged, Reduction};
+pub use solve::{Route, Solution};
 pub use sweep::{Event, Shard, Sweep, SweepRow, Tally};
 pub use table::table;
 pub use witness::Witness;
@@ -70,6 +72,13 @@ pub struct Move {
     pub values: Values,
 }
 
+impl BySummands {
+    /// The verdict on flatness, and so on projectivity, if it is no.
+    pub fn verdict(self) -> Option<bool> {
+        self.not_flat.map(|_| false)
+    }
+}
+
 impl Analysis {
     /// Nothing is known yet.
     pub fn unknown(scheme: &Scheme, start: &Position, scope: Scope, with_claims: bool) -> Analysis {
@@ -79,9 +88,7 @@ impl Analysis {
 
     /// Fills in as much as the budget allows. Failed claims and warnings go to `diagnostics`.
     pub fn complete(&mut self, game: &Game, budget: &Budget, diagnostics: &mut Vec<Diagnostic>) -> Result<()> {
-        let summands = Summands::survey(game, &self.start, self.scope, budget)?;
-        self.by_summands = summands.as_ref().map(|it| BySummands { grundy: it.grundy(), not_flat: it.not_flat() });
-        let survey = game.survey_from(summands, &self.start, self.scope, budget)?;
+        let survey = survey(game, &self.start, self.scope, &mut self.by_summands, budget)?;
         let mut space = game.space.clone();
         let mut winning = |value: fn(Values) -> u32| {
             survey.options_with(&mut space, &self.start, &|option| value(option) == 0, budget)
@@ -96,6 +103,19 @@ impl Analysis {
         });
         review(game, &survey, &mut self.claims, budget, diagnostics)
     }
+}
+
+/// On a sum it first sets `known`, which stands even if the survey meets a limit.
+fn survey(
+    game: &Game,
+    start: &Position,
+    scope: Scope,
+    known: &mut Option<BySummands>,
+    budget: &Budget,
+) -> Result<Survey> {
+    let summands = Summands::survey(game, start, scope, budget)?;
+    *known = summands.as_ref().map(|it| BySummands { grundy: it.grundy(), not_flat: it.not_flat() });
+    game.survey_from(summands, start, scope, budget)
 }
 
 /// Warns of what only trying the rule can show, and checks the claims.

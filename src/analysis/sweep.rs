@@ -2,7 +2,7 @@
 
 use std::sync::RwLock;
 
-use super::{ClaimResult, review};
+use super::{BySummands, ClaimResult, review, survey};
 use crate::budget::{Budget, Stop};
 use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::graph::{Counts, Engine, Game, Property, Scope, Values};
@@ -32,6 +32,7 @@ pub struct SweepRow {
     /// Of the swept parameters.
     pub values: Vec<Value>,
     pub loaded: Option<Loaded>,
+    pub by_summands: Option<BySummands>,
     pub findings: Option<RowFindings>,
     pub claims: Vec<ClaimResult>,
     pub diagnostics: Vec<Diagnostic>,
@@ -109,7 +110,7 @@ impl Sweep<'_> {
     /// Rows share the memory, so one that runs out of it is tried again while no other runs.
     fn patient_row(&self, number: u64, values: Vec<Value>, alone: &RwLock<()>, budget: &Budget) -> SweepRow {
         let row = alone.read().map(|_shared| self.row(number, values, budget)).expect("no thread panics");
-        if row.diagnostics.iter().all(|found| found.code != "memory_limit") {
+        if !row.diagnostics.iter().any(Diagnostic::is_out_of_memory) {
             return row;
         }
         alone.write().map(|_alone| self.row(number, row.values, budget)).expect("no thread panics")
@@ -117,8 +118,15 @@ impl Sweep<'_> {
 
     fn row(&self, number: u64, values: Vec<Value>, budget: &Budget) -> SweepRow {
         let replaced: Vec<_> = self.over.params.iter().copied().zip(values.iter().cloned()).collect();
-        let mut row =
-            SweepRow { number, values, loaded: None, findings: None, claims: Vec::new(), diagnostics: Vec::new() };
+        let mut row = SweepRow {
+            number,
+            values,
+            loaded: None,
+            by_summands: None,
+            findings: None,
+            claims: Vec::new(),
+            diagnostics: Vec::new(),
+        };
         match budget.check().map_err(|limit| vec![limit]).and_then(|()| self.setup.bind(&replaced, budget)) {
             Ok(loaded) => {
                 let analysed = self.analyse(&loaded, &mut row, budget);
@@ -133,7 +141,7 @@ impl Sweep<'_> {
     fn analyse(&self, Loaded { scheme, start }: &Loaded, row: &mut SweepRow, budget: &Budget) -> Result<()> {
         row.claims = ClaimResult::unchecked(scheme, self.with_claims);
         let game = Game::new(scheme, self.engine, budget)?;
-        let survey = game.survey(start, self.scope, budget)?;
+        let survey = survey(&game, start, self.scope, &mut row.by_summands, budget)?;
         let [flat, projective] = [Property::Flat, Property::Projective].map(|property| survey.census.is(property));
         row.findings =
             Some(RowFindings { start: survey.values(start), counts: survey.census.counts.clone(), flat, projective });

@@ -10,7 +10,7 @@ use crate::analysis::Shard;
 
 /// Analyses impartial games that are written as mathematics.
 #[derive(Parser)]
-#[command(name = "cgl", version, max_term_width = 100, after_help = EXIT_STATUS)]
+#[command(name = "cgl", version, max_term_width = 80, after_help = EXIT_STATUS)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -66,6 +66,27 @@ pub enum Command {
         #[arg(value_name = "EXPR", allow_hyphen_values = true)]
         expression: String,
     },
+    /// Find only the start's value and one winning move, by the fastest route
+    #[command(after_help = "Example: cgl solve games/cram.game -p rows=5 -p columns=6")]
+    Solve {
+        #[command(flatten)]
+        target: Target,
+        /// Who cannot move wins
+        #[arg(long)]
+        misere: bool,
+    },
+    /// Give the Grundy values of one heap or pile of each size, and their period
+    #[command(after_help = "Example: cgl sequence games/octal.game -p digits=1,3,7 --to 200")]
+    Sequence {
+        #[command(flatten)]
+        target: Target,
+        /// The largest size [default: the start's]
+        #[arg(long, value_name = "N", value_parser = stones, allow_hyphen_values = true)]
+        to: Option<i64>,
+        /// Leave the values out
+        #[arg(long)]
+        summary: bool,
+    },
     /// Analyse the game for each value of some parameters
     #[command(after_help = "Example: cgl sweep games/set_nim.game --over 'm, n in 0..7'")]
     Sweep {
@@ -104,15 +125,23 @@ impl Command {
             | Command::Table { target, .. }
             | Command::Moves { target }
             | Command::Eval { target, .. }
+            | Command::Solve { target, .. }
+            | Command::Sequence { target, .. }
             | Command::Sweep { target, .. }
             | Command::Reduce { target, .. }
             | Command::Compare(Pair { target, .. }) => &target.common,
         }
     }
 
-    /// Whether its result is a table.
-    pub fn has_csv(&self) -> bool {
-        matches!(self, Command::Table { .. } | Command::Moves { .. } | Command::Sweep { .. } | Command::Reduce { .. })
+    pub fn writes(&self, format: Format) -> bool {
+        match self {
+            _ if matches!(format, Format::Text | Format::Json) => true,
+            Command::Sequence { summary, .. } => !summary,
+            Command::Table { .. } | Command::Moves { .. } | Command::Sweep { .. } | Command::Reduce { .. } => {
+                format == Format::Csv
+            }
+            _ => false,
+        }
     }
 }
 
@@ -156,7 +185,7 @@ pub struct Common {
     /// How moves are found
     #[arg(long, value_enum, default_value_t)]
     pub engine: EngineName,
-    /// How the result is written; csv is for tables
+    /// How the result is written; csv is for tables, and bfile for `sequence`
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
     /// Stop rather than use more memory, such as 500M or 2G [default: half of what is allowed]
@@ -185,6 +214,7 @@ pub enum Format {
     Text,
     Json,
     Csv,
+    Bfile,
 }
 
 fn size(text: &str) -> Result<usize, String> {
@@ -198,6 +228,15 @@ fn size(text: &str) -> Result<usize, String> {
         Ok(bytes) if bytes.is_finite() && bytes >= f64::from(1 << 20) => Ok(bytes as usize),
         _ => Err("write a size of at least 1M with its unit, such as 500M or 2G".to_owned()),
     }
+}
+
+fn stones(text: &str) -> Result<i64, &'static str> {
+    let whole = |text: &str| text.trim().replace('_', "").parse::<i64>().ok().filter(|&number| number >= 0);
+    let power = |(base, exponent): (&str, &str)| whole(base)?.checked_pow(whole(exponent)?.try_into().ok()?);
+    text.split_once('^')
+        .map_or(whole(text), power)
+        .filter(|&size| size < i64::MAX)
+        .ok_or("write a size, such as 5000 or 10^6")
 }
 
 fn shard(text: &str) -> Result<Shard, &'static str> {

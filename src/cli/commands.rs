@@ -89,7 +89,16 @@ impl Session<'_> {
         let mut analysis = Analysis::unknown(&loaded.scheme, &loaded.start, self.scope(), with_claims);
         if let Some(game) = self.game(loaded) {
             let completed = analysis.complete(&game, &self.budget, &mut self.diagnostics);
-            self.report(completed);
+            self.report(completed.map_err(|limit| match analysis.findings {
+                None if limit.is_out_of_memory() => {
+                    let help = format!(
+                        "{}; for only the start's value and a winning move, `cgl solve` needs far less",
+                        limit.help
+                    );
+                    limit.help(help)
+                }
+                _ => limit,
+            }));
         }
         analysis
     }

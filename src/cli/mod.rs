@@ -6,6 +6,7 @@ mod disk;
 mod limits;
 mod relations;
 mod session;
+mod solve;
 mod sweep;
 
 use std::ffi::OsString;

@@ -60,12 +60,20 @@ impl Session<'_> {
         let declares = |module: &Arc<Module>, text: &str| {
             text.split_once('=').is_some_and(|(name, _)| module.param_named(name.trim()).is_ok())
         };
-        // What neither declares goes to the first, which reports it.
+        // What neither declares goes to both, so that each lists the parameters that it has.
         let [first, second] = &modules;
-        let own = common.params.iter().filter(|text| declares(first, text) || !declares(second, text));
-        let theirs = common.params.iter().filter(|text| declares(second, text)).chain(&pair.second_params);
-        let first = self.reader().setup(first, own, common.at.as_deref().map(|at| ("--at", at)))?;
-        let second = self.reader().setup(second, theirs, pair.at2.as_deref().map(|at| ("--at2", at)))?;
+        let share = |own, other| {
+            common
+                .params
+                .iter()
+                .filter(move |text| declares(own, text) || !declares(other, text))
+                .map(|text| ("-p", text))
+        };
+        let (own, theirs) =
+            (share(first, second), share(second, first).chain(pair.second_params.iter().map(|text| ("-P", text))));
+        let first = self.reader().setup(first, own, common.at.as_deref().map(|at| ("--at", at)));
+        let second = self.reader().setup(second, theirs, pair.at2.as_deref().map(|at| ("--at2", at)));
+        let (first, second) = first.zip(second)?;
         Some([self.bind(&first)?, self.bind(&second)?])
     }
 }

@@ -12,7 +12,7 @@ use super::limits::{self, Watch};
 use crate::budget::Budget;
 use crate::check::tree::Module;
 use crate::diagnostic::{Diagnostic, Result, Severity, tidy};
-use crate::graph::{Engine, Game, Scope};
+use crate::graph::{Engine, Game, Play, Scope};
 use crate::plan::Tuning;
 use crate::render::{json, write_diagnostics};
 use crate::scheme::{Loaded, Reader, Setup};
@@ -39,10 +39,14 @@ impl<'a> Session<'a> {
 
     /// Runs a command, and gives the exit status.
     pub fn run(mut self, command: &Command, out: &mut dyn Write) -> io::Result<u8> {
-        if self.common.format == Format::Csv && !command.has_csv() {
-            let error = Diagnostic::error("usage", "this command's result is not a table, so it has no CSV form");
-            self.diagnostics
-                .push(error.help("use `--format json`, or a command that gives a table, such as `cgl table`"));
+        if !command.writes(self.common.format) {
+            let error = match self.common.format {
+                Format::Csv => Diagnostic::error("usage", "this result is not a table, so it has no CSV form")
+                    .help("use `--format json`, or a command that gives a table, such as `cgl table`"),
+                _ => Diagnostic::error("usage", "this result is not a list of values, so it has no b-file")
+                    .help("use `cgl sequence`, without `--summary`"),
+            };
+            self.diagnostics.push(error);
             return self.fail(out);
         }
         match Watch::start(&self.budget, self.common.timeout) {
@@ -67,6 +71,10 @@ impl<'a> Session<'a> {
             Command::Sweep { target, over, shard, no_claims } => {
                 self.sweep(&target.game, over, *shard, !no_claims, out)
             }
+            Command::Solve { target, misere } => {
+                self.solve(&target.game, if *misere { Play::Misere } else { Play::Normal }, out)
+            }
+            Command::Sequence { target, to, summary } => self.sequence(&target.game, *to, !summary, out),
             Command::Reduce { target, steps } => self.reduce(&target.game, *steps, out),
             Command::Compare(pair) => self.compare(pair, out),
         }
@@ -105,7 +113,11 @@ impl<'a> Session<'a> {
     /// The file with `-p` and `--at`.
     pub fn setup(&mut self, path: &Path) -> Option<Setup> {
         let (module, common) = (self.module(path)?, self.common);
-        self.reader().setup(&module, &common.params, common.at.as_deref().map(|at| ("--at", at)))
+        self.reader().setup(
+            &module,
+            common.params.iter().map(|text| ("-p", text)),
+            common.at.as_deref().map(|at| ("--at", at)),
+        )
     }
 
     pub fn bind(&mut self, setup: &Setup) -> Option<Loaded> {

@@ -26,7 +26,7 @@ impl Session<'_> {
         match format {
             Format::Json => json::sweep_start(out),
             Format::Csv => csv::sweep_start(out, &sweep),
-            Format::Text => text::start(out, &sweep),
+            _ => text::start(out, &sweep),
         }?;
         // On a terminal the rows are the progress, and a spinner would write over them.
         if io::stdout().is_terminal() {
@@ -39,13 +39,13 @@ impl Session<'_> {
                 json::sweep_row(out, &over, row, std::mem::take(&mut is_first), &self.sources)
             }
             (Event::Row(row), Format::Csv) => csv::sweep_row(out, &sweep, row),
-            (Event::Row(row), Format::Text) => text::row(out, &sweep, row),
+            (Event::Row(row), _) => text::row(out, &sweep, row),
         })?;
         self.end(out, true, |out, session| match format {
             Format::Json => json::sweep_end(out, tally, &session.sources, &session.diagnostics),
             // The table must stay a table, and the status stands even if nobody can read the tally.
             Format::Csv => out.flush().map(|()| drop(text::end(&mut io::stderr(), tally))),
-            Format::Text => text::end(out, tally),
+            _ => text::end(out, tally),
         })
     }
 }

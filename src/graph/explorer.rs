@@ -1,10 +1,12 @@
 //! Solves positions on demand by a depth-first walk, on any board and with either engine.
 
 use std::ops::Range;
+use std::sync::Arc;
 
+use super::search::{Images, Mirrors};
 use super::store::{Record, Store, width};
 use super::values::Judge;
-use super::{Census, Scope, Solution, Solved, Space, Values, Visit};
+use super::{Census, Property, Scope, Solution, Solved, Space, Values, Visit};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::scheme::Position;
@@ -16,6 +18,8 @@ pub struct Explorer {
     pub space: Space,
     store: Store,
     judge: Judge,
+    /// Symmetries of a rule on named stones. With any, a walk no longer counts its positions.
+    mirrors: Arc<Mirrors>,
 }
 
 /// The line of play being walked. It lives on the heap, for it can be 10⁷ moves long.
@@ -26,6 +30,7 @@ struct Line {
     /// One for each key: its values, once they are known.
     records: Vec<Record>,
     frames: Vec<Frame>,
+    images: Images,
     /// Positions and moves since the last look at the budget.
     unpolled: (u64, usize),
     /// The walk is abandoned after this many more moves.
@@ -42,7 +47,16 @@ struct Frame {
 
 impl Explorer {
     pub fn new(space: Space) -> Explorer {
-        Explorer { store: Store::new(space.words()), space, judge: Judge::default() }
+        Explorer { store: Store::new(space.words()), space, judge: Judge::default(), mirrors: Arc::default() }
+    }
+
+    /// Each position that it solves gives its values to its images in these mirrors.
+    pub fn with_mirrors(space: Space, mirrors: Arc<Mirrors>) -> Explorer {
+        Explorer { mirrors, ..Explorer::new(space) }
+    }
+
+    pub fn has_mirrors(&self) -> bool {
+        !self.mirrors.is_empty()
     }
 
     /// Solves a scope, unless that takes more than about `patience` moves.
@@ -60,9 +74,21 @@ impl Explorer {
     }
 
     pub fn values(&mut self, position: &Position, budget: &Budget) -> Result<Values> {
+        Ok(self.values_soon(position, u64::MAX, budget)?.expect("a walk without a limit ends"))
+    }
+
+    /// There are none if they take more than about `patience` further moves. What has been solved is kept.
+    pub fn values_soon(&mut self, position: &Position, patience: u64, budget: &Budget) -> Result<Option<Values>> {
         let key = self.space.key(position);
-        self.solve_all(&key, &mut Census::default(), u64::MAX, budget)?;
-        Ok(self.store.get::<0>(&key).values())
+        self.solve_all(&key, &mut Census::default(), patience, budget)?;
+        Ok(self.get(position))
+    }
+
+    /// Whether a walk of about `patience` moves meets a position at which flatness fails.
+    pub fn soon_breaks_flatness(mut self, start: &Position, patience: u64, budget: &Budget) -> Result<bool> {
+        let (key, mut census) = (self.space.key(start), Census::default());
+        self.solve_all(&key, &mut census, patience, budget)?;
+        Ok(!census.widen().is(Property::Flat))
     }
 
     /// Returns whether it finished.
@@ -110,6 +136,11 @@ impl Explorer {
             census.consider(values, || self.space.stone_count(own), || self.space.position(own));
             line.records[frame.own] = Record::new(values)?;
             self.store.insert::<WORDS>(own, line.records[frame.own], budget)?;
+            for image in self.mirrors.images(own, &mut line.images).chunks_exact(words) {
+                if self.store.get::<WORDS>(image) == Record::NONE {
+                    self.store.insert::<WORDS>(image, line.records[frame.own], budget)?;
+                }
+            }
             line.records.truncate(frame.first_option);
             line.keys.truncate(frame.first_option * words);
             line.frames.pop();

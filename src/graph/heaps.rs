@@ -127,24 +127,46 @@ impl Heaps {
             return Ok(known.clone());
         }
         let mut found = Vec::new();
-        let mut keep = |heaps: &Position| {
-            budget.grow(&mut found, 1)?;
-            found.push(Box::from(heaps.sizes()));
-            budget.check()
-        };
-        if self.engine.tuning().is_none() {
-            Rule::new(&self.scheme, budget).each_option(&Position::Sizes(vec![heap]), &mut keep)?;
-        }
-        for mover in self.movers_for(heap, budget)? {
-            let mut keys = Vec::new();
-            mover.options(&[heap as u64], &mut keys, budget)?;
-            keys.chunks(mover.after.words()).try_for_each(|key| keep(&mover.position(&mover.after, key)))?;
-        }
+        self.each_replacement(
+            heap,
+            |_| true,
+            budget,
+            |heaps| {
+                budget.grow(&mut found, 1)?;
+                found.push(Box::from(heaps));
+                budget.check()
+            },
+        )?;
         let found = Replacements::from(found);
         if heap <= MAX_REMEMBERED {
             self.remembered.insert(heap, found.clone());
         }
         Ok(found)
+    }
+
+    /// Visits the lists of heaps that may replace `heap`, if their length is `wanted`.
+    pub fn each_replacement(
+        &mut self,
+        heap: i64,
+        wanted: impl Fn(usize) -> bool,
+        budget: &Budget,
+        mut visit: impl FnMut(&[i64]) -> Result<()>,
+    ) -> Result<()> {
+        if self.engine.tuning().is_none() {
+            let mut visit = |heaps: &Position| if wanted(heaps.sizes().len()) { visit(heaps.sizes()) } else { Ok(()) };
+            return Rule::new(&self.scheme, budget).each_option(&Position::Sizes(vec![heap]), &mut visit);
+        }
+        let (mut keys, mut heaps) = (Vec::new(), Vec::new());
+        for (_, mover) in self.movers_for(heap, budget)?.iter_mut().enumerate().filter(|(count, _)| wanted(*count)) {
+            keys.clear();
+            mover.options(&[heap as u64], &mut keys, budget)?;
+            for key in keys.chunks(mover.after.words()) {
+                heaps.clear();
+                heaps.extend(mover.after.unpack(key));
+                visit(&heaps)?;
+            }
+        }
+        Ok(())
     }
 
     /// One plan for each number of heaps that may replace `heap`. The literal engine has none.

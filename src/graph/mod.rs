@@ -8,6 +8,8 @@ mod dag;
 mod diagram;
 mod explorer;
 mod heaps;
+mod search;
+mod sequence;
 mod space;
 mod store;
 mod sum;
@@ -26,6 +28,8 @@ pub use census::{Census, Counts};
 pub use dag::{Dag, Vertex};
 pub use diagram::{Diagram, Numbering};
 pub use explorer::Explorer;
+pub use search::{Parts, Play, Searcher, Stones};
+pub use sequence::{Period, Sequence, Theorem};
 pub use space::Space;
 pub use sum::Summands;
 pub use survey::{Row, Solved, Survey, Visit};
@@ -100,25 +104,47 @@ impl Game {
         Ok(Survey { start: start.clone(), scope, census, solved })
     }
 
-    /// Sweeps a dense table if the rule allows that, and otherwise walks the positions.
-    fn solve(&self, start: &Position, scope: Scope, budget: &Budget) -> Result<Solution> {
-        let walk = |patience| Explorer::new(self.space.clone()).survey(start, scope, patience, budget);
-        if let (Space::Board(mover), Position::Sizes(sizes), Engine::Compiled(tuning)) =
-            (&self.space, start, self.engine)
-        {
-            let task = sweep::Task { mover, start: sizes, scope, tuning, budget };
-            if let Some(cells) = task.cells() {
-                // The scope may be a tiny part of the box. A short walk finds out, at a small part of a sweep's cost.
-                let short = if scope == Scope::Reachable && !tuning.eager {
-                    walk(MAX_SHORT_WALK.min(cells / CELLS_PER_WALKED_MOVE))?
-                } else {
-                    None
-                };
-                if let Some(solution) = short.map_or_else(|| task.solve(), |solution| Ok(Some(solution)))? {
-                    return Ok(solution);
-                }
-            }
+    /// The survey of what is reachable, if a sweep or a short walk gives it.
+    pub fn quick_survey(&self, start: &Position, budget: &Budget) -> Result<Option<Survey>> {
+        let (scope, solution) = (Scope::Reachable, self.sweep(start, Scope::Reachable, budget)?);
+        Ok(solution.map(|(census, solved)| Survey { start: start.clone(), scope, census, solved }))
+    }
+
+    /// The `index`-th game of a sum.
+    pub fn summand(&self, index: usize) -> Game {
+        let Space::Sum(summands) = &self.space else { unreachable!("the board is a sum") };
+        Game {
+            scheme: self.scheme.summands()[index].clone(),
+            engine: self.engine,
+            space: summands[index].space.clone(),
         }
-        Ok(walk(u64::MAX)?.expect("a walk without a limit ends"))
+    }
+
+    fn solve(&self, start: &Position, scope: Scope, budget: &Budget) -> Result<Solution> {
+        match self.sweep(start, scope, budget)? {
+            Some(solution) => Ok(solution),
+            None => Ok(self.walk(start, scope, u64::MAX, budget)?.expect("a walk without a limit ends")),
+        }
+    }
+
+    fn walk(&self, start: &Position, scope: Scope, patience: u64, budget: &Budget) -> Result<Option<Solution>> {
+        Explorer::new(self.space.clone()).survey(start, scope, patience, budget)
+    }
+
+    /// Sweeps a dense table, if the rule allows that.
+    fn sweep(&self, start: &Position, scope: Scope, budget: &Budget) -> Result<Option<Solution>> {
+        let (Space::Board(mover), Position::Sizes(sizes), Engine::Compiled(tuning)) = (&self.space, start, self.engine)
+        else {
+            return Ok(None);
+        };
+        let task = sweep::Task { mover, start: sizes, scope, tuning, budget };
+        let Some(cells) = task.cells() else { return Ok(None) };
+        // The scope may be a tiny part of the box. A short walk finds out, at a small part of a sweep's cost.
+        let short = if scope == Scope::Reachable && !tuning.eager {
+            self.walk(start, scope, MAX_SHORT_WALK.min(cells / CELLS_PER_WALKED_MOVE), budget)?
+        } else {
+            None
+        };
+        short.map_or_else(|| task.solve(), |solution| Ok(Some(solution)))
     }
 }

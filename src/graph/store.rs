@@ -49,6 +49,28 @@ pub fn width<const WORDS: usize>(words: usize) -> usize {
     if WORDS == 0 { words } else { WORDS }
 }
 
+/// Its high bits are the well mixed ones.
+#[inline(always)]
+pub fn hash(key: &[u64]) -> u64 {
+    let mix = |hash: u64, &word: &u64| {
+        let product = u128::from(hash ^ word) * 0x9E37_79B9_7F4A_7C15;
+        product as u64 ^ (product >> 64) as u64
+    };
+    key.iter().fold(0x243F_6A88_85A3_08D3, mix).wrapping_mul(0xD6E8_FEB8_6659_FD93)
+}
+
+/// Starts to fetch what lies at `place` into the cache.
+#[inline(always)]
+pub fn prefetch<T>(place: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch reads nothing and cannot fault, and every x86-64 has the instruction.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(place.cast())
+    };
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = place;
+}
+
 impl Store {
     pub fn new(words: usize) -> Store {
         Store { slots: vec![0; 2 * (words + 1)], words, bits: 1, len: 0 }
@@ -66,29 +88,16 @@ impl Store {
 
     #[inline(always)]
     fn home<const WORDS: usize>(&self, key: &[u64]) -> usize {
-        let mix = |hash: u64, &word: &u64| {
-            let product = u128::from(hash ^ word) * 0x9E37_79B9_7F4A_7C15;
-            product as u64 ^ (product >> 64) as u64
-        };
-        let hash = key[..width::<WORDS>(self.words)].iter().fold(0x243F_6A88_85A3_08D3, mix);
-        (hash.wrapping_mul(0xD6E8_FEB8_6659_FD93) >> (64 - self.bits)) as usize
+        (hash(&key[..width::<WORDS>(self.words)]) >> (64 - self.bits)) as usize
     }
 
     /// Starts to fetch the slot of `key`, so that the cache misses of one position's options overlap.
     #[inline(always)]
     pub fn prefetch<const WORDS: usize>(&self, key: &[u64]) {
         let slot = self.slots.as_ptr().wrapping_add(self.home::<WORDS>(key) * (width::<WORDS>(self.words) + 1));
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: a prefetch reads nothing and cannot fault, and every x86-64 has the instruction.
-        unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(slot.cast());
-            // The slot, or the next that is probed, may reach into another cache line.
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(
-                slot.wrapping_add(width::<WORDS>(self.words) + 2).cast(),
-            );
-        }
-        #[cfg(not(target_arch = "x86_64"))]
-        let _ = slot;
+        prefetch(slot);
+        // The slot, or the next that is probed, may reach into another cache line.
+        prefetch(slot.wrapping_add(width::<WORDS>(self.words) + 2));
     }
 
     /// The offset of the slot that holds `key`, or of the empty one where it belongs.

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use num_bigint::{BigInt, BigUint};
 
+use super::values::walsh_hadamard;
 use super::{Census, Counts, Game, Property, Row, Scope, Solution, Solved, Space, Survey, Values, Visit};
 use crate::budget::{Budget, with_stack};
 use crate::diagnostic::{Diagnostic, Result, Severity};
@@ -34,16 +35,14 @@ struct Kind {
 impl Summands {
     /// There are none unless the game is a sum and the engine may use theorems.
     pub fn survey(game: &Game, start: &Position, scope: Scope, budget: &Budget) -> Result<Option<Summands>> {
-        let Space::Sum(spaces) = &game.space else { return Ok(None) };
-        if !game.engine.allows(Method::Summands) {
+        if !matches!(game.space, Space::Sum(_)) || !game.engine.allows(Method::Summands) {
             return Ok(None);
         }
         let (mut summands, mut known) = (Summands { kinds: Vec::new(), order: Vec::new() }, HashMap::new());
-        for ((scheme, own), start) in game.scheme.summands().iter().zip(spaces).zip(start.summands()) {
+        for (index, (scheme, start)) in game.scheme.summands().iter().zip(start.summands()).enumerate() {
             let kind = *known.entry((Arc::as_ptr(scheme), start)).or_insert(summands.kinds.len());
             if kind == summands.kinds.len() {
-                let part = Game { scheme: scheme.clone(), engine: game.engine, space: own.space.clone() };
-                let survey = with_stack(|| part.survey(start, scope, budget))?;
+                let survey = with_stack(|| game.summand(index).survey(start, scope, budget))?;
                 summands.kinds.push(Kind { survey, copies: 0, rows: OnceLock::new() });
             }
             summands.kinds[kind].copies += 1;
@@ -52,7 +51,7 @@ impl Summands {
         Ok(Some(summands))
     }
 
-    fn each(&self) -> impl DoubleEndedIterator<Item = &Survey> + ExactSizeIterator {
+    fn each(&self) -> impl Iterator<Item = &Survey> {
         self.order.iter().map(|&kind| &self.kinds[kind].survey)
     }
 
@@ -71,7 +70,7 @@ impl Summands {
         let positions = self.product(|counts| counts.positions.clone());
         budget.reserve((&positions * 16u8).try_into().unwrap_or(usize::MAX)).map_err(|limit| {
             limit.help(format!(
-                "a summand is not flat, so all {} positions of the sum must be explored; `cgl solve` needs far fewer",
+                "a summand is not flat, so the sum itself must be explored, and it has {} positions",
                 roughly(&positions)
             ))
         })
@@ -169,18 +168,13 @@ impl Summands {
         budget: &Budget,
     ) -> Result<Vec<Position>> {
         let parts = || self.each().zip(position.summands());
-        let mut after = vec![Values::TERMINAL];
-        for (survey, part) in parts().rev() {
-            after.push(after[after.len() - 1].plus(survey.values(part)));
-        }
-        let (mut before, mut options) = (Values::TERMINAL, Vec::new());
-        for (at, (survey, part)) in parts().enumerate() {
-            let rest = before.plus(after[self.order.len() - 1 - at]);
+        let (values, mut options): (Vec<Values>, _) =
+            (parts().map(|(survey, part)| survey.values(part)).collect(), Vec::new());
+        for (at, ((survey, part), rest)) in parts().zip(Values::sums_of_the_others(&values)).enumerate() {
             for option in survey.options_with(space.summand(at), part, &|own| wanted(own.plus(rest)), budget)? {
                 options.push(position.with_summand(at, option));
                 budget.check()?;
             }
-            before = before.plus(survey.values(part));
         }
         options.sort_unstable();
         Ok(options)
@@ -190,11 +184,7 @@ impl Summands {
 fn spectrum_of(survey: &Survey, budget: &Budget) -> Result<Vec<BigInt>> {
     let mut counts = budget.filled(0i128, (survey.census.largest_value as usize + 1).next_power_of_two())?;
     survey.solved.tally(budget, &mut |values, positions| counts[values.grundy as usize] += positions as i128)?;
-    for half in (0..counts.len().ilog2()).map(|bit| 1 << bit) {
-        for (low, high) in counts.chunks_mut(2 * half).map(|block| block.split_at_mut(half)) {
-            low.iter_mut().zip(high).for_each(|(a, b)| (*a, *b) = (*a + *b, *a - *b));
-        }
-    }
+    walsh_hadamard(&mut counts);
     budget.reserve(counts.len() * size_of::<BigInt>())?;
     Ok(counts.into_iter().map(BigInt::from).collect())
 }

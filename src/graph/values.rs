@@ -1,5 +1,7 @@
 //! The theory, stated once: what a position's values are, given a summary of its options.
 
+use std::ops::{Add, Sub};
+
 use crate::diagnostic::{Diagnostic, Severity};
 
 /// Yamasaki's two properties of a game.
@@ -82,6 +84,13 @@ impl Values {
         Values { misere_grundy: sum.misere_value_if_flat(), ..sum }
     }
 
+    /// For each of some flat positions, the values of the sum of all the others.
+    pub fn sums_of_the_others(parts: &[Values]) -> Vec<Values> {
+        let running = |sum: &mut Values, &part: &Values| Some(std::mem::replace(sum, sum.plus(part)));
+        let after: Vec<Values> = parts.iter().rev().scan(Values::TERMINAL, running).collect();
+        parts.iter().scan(Values::TERMINAL, running).zip(after.into_iter().rev()).map(|(a, b)| a.plus(b)).collect()
+    }
+
     /// What it adds to the summary of a position that has it as an option.
     #[inline]
     pub(super) fn kinds(self) -> Kinds {
@@ -109,6 +118,16 @@ impl Values {
     /// Whether the game of all that is reachable from here has `property`.
     pub fn subgame_is(self, property: Property) -> bool {
         self.marks & if property == Property::Flat { REACHES_NON_FLAT } else { REACHES_NON_PROJECTIVE } == 0
+    }
+}
+
+/// Turns a count for each value into, for each mask, the count of the values that have an even number of its
+/// bits less that of the others. The xor of values then becomes a product. The length is a power of two.
+pub(super) fn walsh_hadamard<N: Copy + Add<Output = N> + Sub<Output = N>>(counts: &mut [N]) {
+    for half in (0..counts.len().ilog2()).map(|bit| 1 << bit) {
+        for (low, high) in counts.chunks_mut(2 * half).map(|block| block.split_at_mut(half)) {
+            low.iter_mut().zip(high).for_each(|(a, b)| (*a, *b) = (*a + *b, *a - *b));
+        }
     }
 }
 

@@ -27,6 +27,8 @@ pub struct Plan {
     pub(super) is_position: Term,
     /// The cases of all clauses, except on `stones`.
     pub(super) cases: Vec<Case>,
+    /// On `stones`, the moves that went into masks.
+    pub(super) table: Vec<Move>,
     pub(super) after: Packing,
     /// One for each `move` clause.
     pub(super) clauses: Vec<Generator>,
@@ -53,7 +55,7 @@ impl Plan {
         tuning: Tuning,
         budget: &Budget,
     ) -> Option<Plan> {
-        let Formula { mut terms, recipes, is_position, clauses, mut fault } =
+        let Formula { mut terms, recipes, is_position, clauses, mut fault, .. } =
             Formula::new(scheme, layout, moves, tuning, budget)?;
         let mut tabulator = Tabulator::new(&recipes, scheme, budget);
         let mut cases_of = |terms: &mut Terms, condition, effort| {
@@ -75,9 +77,9 @@ impl Plan {
         let suspects = Generator::new(&mut terms, &suspects, tuning).0;
         let (clauses, tables): (Vec<_>, Vec<_>) =
             cases.iter().map(|cases| Generator::new(&mut terms, cases, tuning)).unzip();
-        let mut cases = cases.concat();
+        let (mut cases, table) = (cases.concat(), tables.concat());
         let searches = clauses.iter().any(|clause| !clause.searches.is_empty());
-        let distinct = if searches { cases_are_disjoint(&cases) } else { moves_are_distinct(&tables.concat()) };
+        let distinct = if searches { cases_are_disjoint(&cases) } else { moves_are_distinct(&table) };
         let evaluates = searches || fault != Term::FALSE || clauses.iter().any(|clause| clause.masks.has_residues());
         cases.retain(|_| !terms.layout.stones);
         let after = Packing::new(&terms.layout.after);
@@ -86,6 +88,7 @@ impl Plan {
             recipes,
             is_position,
             cases,
+            table,
             after,
             clauses,
             distinct,

@@ -27,6 +27,8 @@ pub struct Formula {
     pub clauses: Vec<Term>,
     /// Holds wherever reading the rule literally may raise an error.
     pub fault: Term,
+    /// Except on `stones`, the greatest magnitude of a constant in the rule.
+    pub largest_constant: u64,
 }
 
 impl Layout {
@@ -85,10 +87,11 @@ impl Formula {
             steps.push(Guarded { holds: lowering.terms.not(holds), fault });
         }
         let fault = lowering.in_turn(&steps).fault;
-        let Lowering { mut terms, recipes, .. } = lowering;
+        let Lowering { mut terms, recipes, largest_constant, .. } = lowering;
+        let largest_constant = largest_constant.max(terms.largest_entry());
         let moved = if terms.layout.stones { some_change(&mut terms) } else { Term::TRUE };
         let fault = terms.and([fault, moved]);
-        (!terms.overflowed).then_some(Formula { terms, recipes, is_position, clauses, fault })
+        (!terms.overflowed).then_some(Formula { terms, recipes, is_position, clauses, fault, largest_constant })
     }
 }
 

@@ -32,7 +32,7 @@ pub struct Move {
     /// Only the words that it touches.
     patches: Vec<(usize, Patch)>,
     /// A further condition on A.
-    residue: Term,
+    pub residue: Term,
 }
 
 impl Patch {
@@ -75,6 +75,19 @@ impl Move {
         };
         let patches = case.states.chunks(64).map(patch).enumerate().filter(|(_, patch)| *patch != UNTOUCHED);
         Move { patches: patches.collect(), residue: terms.and(case.conditions.iter().copied()) }
+    }
+
+    /// On a board that only shrinks: each stone that it touches, with the states that it allows that stone.
+    pub fn stones(&self) -> impl Iterator<Item = (usize, States)> + '_ {
+        self.patches.iter().flat_map(|&(word, patch)| {
+            (0..64).filter(move |bit| (patch.care | !patch.keep) >> bit & 1 == 1).map(move |bit| {
+                let allows = |before: u64| patch.care >> bit & 1 == 0 || patch.want >> bit & 1 == before;
+                let if_present = if patch.apply(!0) >> bit & 1 == 1 { States::KEPT } else { States::REMOVED };
+                let [absent, present] = [(0, States::ABSENT), (1, if_present)]
+                    .map(|(before, state)| if allows(before) { state } else { States::NONE });
+                (64 * word + bit, absent | present)
+            })
+        })
     }
 
     fn patch(&self, word: usize) -> Patch {

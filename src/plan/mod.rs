@@ -5,6 +5,7 @@
 //! literal evaluator.
 
 mod claim;
+mod code;
 mod columns;
 mod compile;
 mod formula;
@@ -14,6 +15,7 @@ mod masks;
 mod mover;
 mod order;
 mod packing;
+mod parts;
 mod search;
 mod split;
 mod steps;
@@ -23,9 +25,12 @@ mod tester;
 mod tuning;
 
 pub use claim::{GIVEN, compile_claim};
+pub use code::{Family, HeapCode};
 pub use columns::LANES;
 pub use formula::most_heaps;
+pub use masks::set_bits;
 pub use mover::{Mover, Steps, pack};
+pub use parts::{Role, StoneMove};
 #[cfg(test)]
 pub use split::Effort;
 pub use steps::{Code, Condition, StepRule};

@@ -6,6 +6,7 @@ use super::compile::{Generator, Plan};
 use super::machine::{Machine, Registers};
 use super::masks::set_bits;
 use super::packing::Packing;
+use super::parts::StoneMove;
 use super::search::{Cut, Run};
 use super::split::Effort;
 use super::steps::StepRule;
@@ -105,12 +106,27 @@ impl Mover {
         })
     }
 
+    /// On `piles`: groups of piles that are played independently, if the plan shows that.
+    pub fn pile_groups(&self) -> Option<Vec<Vec<usize>>> {
+        self.plan.as_ref().filter(|_| !self.stones)?.pile_groups()
+    }
+
+    /// On `stones`: the rule as a table of moves, if it is one.
+    pub fn stone_moves(&self, budget: &Budget) -> Option<Vec<StoneMove>> {
+        self.plan.as_ref().filter(|_| self.stones)?.stone_moves(budget)
+    }
+
     pub fn stone_count(&self, key: &[u64]) -> u128 {
         if self.stones {
             key.iter().map(|word| u128::from(word.count_ones())).sum()
         } else {
             self.before.unpack(key).map(|size| size as u128).sum()
         }
+    }
+
+    /// Whether the plan shows that the rule can raise no error.
+    pub fn is_faultless(&self) -> bool {
+        self.plan.as_ref().is_some_and(|plan| plan.fault == Term::FALSE)
     }
 
     pub fn obstacle(&self) -> Option<Span> {

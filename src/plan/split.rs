@@ -15,6 +15,8 @@ const MAX_PILE_CASES: usize = 5_000;
 const MAX_STONE_CASES: usize = 150_000;
 /// A case that leaves more stones than this entirely free is not worth listing.
 const MAX_FREE_STONES: usize = 6;
+/// After this many stones, the conditions that they have satisfied are dropped from a long list.
+const LISTED_BETWEEN_SETTLINGS: usize = 32;
 
 #[derive(Clone)]
 pub struct Case {
@@ -173,11 +175,15 @@ impl Splitter<'_> {
         self.terms.work += states.len() as u64 / 8;
         let mut known = Rewriter::assuming(states);
         loop {
-            let mut pending: Vec<Term> = conditions
-                .iter()
-                .rev()
-                .flat_map(|&condition| self.terms.conjuncts(condition).into_iter().rev())
-                .collect();
+            let mut pending = Vec::with_capacity(conditions.len());
+            for condition in conditions.iter().rev() {
+                let parts = if let Node::And(parts) = self.terms.node(*condition) {
+                    parts
+                } else {
+                    std::slice::from_ref(condition)
+                };
+                pending.extend(parts.iter().rev());
+            }
             let (mut kept, mut outdated) = (Vec::new(), false);
             while let Some(condition) = pending.pop() {
                 let condition = known.rewrite(self.terms, condition);
@@ -348,7 +354,10 @@ impl Splitter<'_> {
         if from_last {
             open.reverse();
         }
-        for stone in open {
+        for (passed, stone) in open.into_iter().enumerate() {
+            if passed == LISTED_BETWEEN_SETTLINGS && case.conditions.len() > case.states.len() {
+                return self.settle(case).map_or(Ok(()), |rest| with_stack(|| self.list(rest, from_last)));
+            }
             for changed in self.ways_to_change(&case, stone) {
                 with_stack(|| self.list(changed, from_last))?;
             }

@@ -26,6 +26,30 @@ pub enum Method {
     Flatness,
     /// Solving a sum from its summands.
     Summands,
+    /// Recognising a rule on heaps as a take-and-break code.
+    Codes,
+    /// Looking for most values only among the splits that have a rare heap.
+    SparseSpace,
+    /// Marking the splits of many heaps on several threads.
+    Ahead,
+    /// Continuing a sequence by its proved period.
+    Periods,
+    /// Solving apart the piles that no move joins.
+    SeparatePiles,
+    /// Splitting named stones into independent components.
+    Components,
+    /// The same by shifts of a word, on a row or a grid.
+    Lattices,
+    /// Recognising a component that has been met in another place.
+    Likeness,
+    /// The same, faster, where only the graph of the stones matters.
+    GraphForms,
+    /// Giving the mirror images of a position its value.
+    Mirrors,
+    /// Solving one position by a search that stops at a winning move.
+    Search,
+    /// Solving one position by a walk through all below it.
+    Walk,
 }
 
 #[derive(Clone, Copy)]
@@ -53,7 +77,7 @@ impl Tuning {
 
 impl Method {
     #[cfg(test)]
-    pub const ALL: [Method; 15] = [
+    pub const ALL: [Method; 27] = [
         Self::Reading,
         Self::Lowering,
         Self::Masks,
@@ -69,6 +93,18 @@ impl Method {
         Self::Symmetry,
         Self::Flatness,
         Self::Summands,
+        Self::Codes,
+        Self::SparseSpace,
+        Self::Ahead,
+        Self::Periods,
+        Self::SeparatePiles,
+        Self::Components,
+        Self::Lattices,
+        Self::Likeness,
+        Self::GraphForms,
+        Self::Mirrors,
+        Self::Search,
+        Self::Walk,
     ];
 
     /// Tells the tests that this method has been used, so that they can count what they reach.

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::text::{action, described, hanging, paragraph, phrase};
-use crate::analysis::{Comparison, Flaw, FlawKind, MapVerdict, Mismatch, Step};
+use crate::analysis::{Comparison, Flaw, FlawKind, MapVerdict, Mismatch, Rules, Step};
 use crate::scheme::{Loaded, Scheme};
 use crate::words::{counted, listed};
 
@@ -36,15 +36,15 @@ pub fn write_comparison(
     let reduce_alike = (comparison.equivalent == Some(true)).then(|| "They reduce to the same game.".to_owned());
     answer(out, "Equivalent", comparison.equivalent, unmatched.or(reduce_alike))?;
     answer(out, "Isomorphic", comparison.isomorphic, None)?;
-    if schemes[0].has_board_like(schemes[1]) {
-        let rules = comparison.rules.as_ref().filter(|rules| rules.shared > 0);
-        let evidence = comparison.rules.as_ref().map(|rules| match &rules.difference {
-            Some(step) => difference(schemes[step.game], step),
-            None if rules.shared == 0 => "No position is in both scopes.".to_owned(),
-            None => format!("They agree at the {} in both scopes.", counted(rules.shared, "position")),
-        });
-        answer(out, "Same moves", rules.map(|rules| rules.difference.is_none()), evidence)?;
-    }
+    let evidence = match &comparison.rules {
+        Some(Rules { difference: Some(step), .. }) => Some(difference(schemes[step.game], step)),
+        Some(Rules { shared: 0, .. }) => Some("No position is in both scopes.".to_owned()),
+        Some(Rules { shared, .. }) => {
+            Some(format!("They agree at the {} in both scopes.", counted(shared, "position")))
+        }
+        None => (!schemes[0].has_board_like(schemes[1])).then(|| "The boards are of different kinds.".to_owned()),
+    };
+    answer(out, "Same moves", comparison.same_moves(), evidence)?;
     match &comparison.map {
         Some(map) => write_map(out, schemes, map),
         None if with_map => paragraph(out, "", "\nThe work stopped before the map was checked."),
@@ -74,7 +74,7 @@ fn write_map(out: &mut dyn Write, schemes: [&Scheme; 2], map: &MapVerdict) -> io
     let explain = |found: &Flaw| flaw(schemes, found);
     answer(out, "  Homomorphism", Some(map.not_homomorphism.is_none()), map.not_homomorphism.as_ref().map(explain))?;
     let evidence = match &map.not_local {
-        None => Some("So it keeps Grundy values, normal and misère.".to_owned()),
+        None => Some("So each position has the values of its image.".to_owned()),
         found if *found == map.not_homomorphism => None,
         found => found.as_ref().map(explain),
     };

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use super::outcome;
 use crate::analysis::{ClaimResult, Merged, Move, Sweep, SweepRow};
-use crate::graph::{Diagram, Row};
+use crate::graph::{Diagram, Row, Sequence};
 use crate::scheme::Scheme;
 
 pub fn table(out: &mut dyn Write, scheme: &Scheme, rows: &[Row]) -> io::Result<()> {
@@ -63,14 +63,26 @@ pub fn reduction(
     write(out, header, rows)
 }
 
+/// The value of a size that is no position is an empty cell.
+pub fn sequence(out: &mut dyn Write, sequence: &Sequence) -> io::Result<()> {
+    let row = |size: i64| [size.to_string(), sequence.value(size).map(|value| value.to_string()).unwrap_or_default()];
+    write(out, ["size", "grundy"], sequence.known().map(row))
+}
+
 const SWEEP_COLUMNS: [&str; 8] =
     ["grundy", "misere_grundy", "normal", "misere", "singular", "flat", "projective", "positions"];
 
 pub fn sweep_start(out: &mut dyn Write, sweep: &Sweep) -> io::Result<()> {
     let claims =
         sweep.setup.module.claims.iter().filter(|_| sweep.with_claims).map(|claim| format!("claim_{}", claim.name));
-    let header = ["row"].into_iter().chain(sweep.over.names()).chain(SWEEP_COLUMNS).map(str::to_owned);
-    records(out, [header.chain(claims).chain(["error".to_owned()])])
+    let own: Vec<String> =
+        ["row"].into_iter().chain(SWEEP_COLUMNS).map(str::to_owned).chain(claims).chain(["error".to_owned()]).collect();
+    // No name has a dot, so this keeps the columns apart.
+    let params = sweep
+        .over
+        .names()
+        .map(|name| if own.iter().any(|own| own == name) { format!("params.{name}") } else { name.to_owned() });
+    records(out, [own[..1].iter().cloned().chain(params).chain(own[1..].iter().cloned())])
 }
 
 /// What is not known is an empty cell.

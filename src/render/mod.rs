@@ -6,6 +6,8 @@ mod diagnostics;
 mod grid;
 pub mod json;
 mod reduction;
+pub mod sequence;
+mod solution;
 mod summary;
 pub mod sweep;
 pub mod text;
@@ -15,6 +17,7 @@ use crate::graph::Scope;
 pub use comparison::write_comparison;
 pub use diagnostics::write_diagnostics;
 pub use reduction::write_reduction;
+pub use solution::write_solution;
 pub use summary::write_analysis;
 
 /// The width that text is laid out for.

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::text::{action, claim_lines, hanging, heading, paragraph, phrase};
 use super::{scope_words, winner};
 use crate::analysis::{Analysis, BySummands, Findings, OddSum, Witness};
-use crate::graph::{Property, Scope};
+use crate::graph::{Play, Property, Scope};
 use crate::scheme::{Position, Scheme};
 use crate::words::{counted, grouped, shorten};
 
@@ -13,8 +13,7 @@ use crate::words::{counted, grouped, shorten};
 const MAX_MOVES: usize = 2;
 
 pub fn write_analysis(out: &mut dyn Write, scheme: &Scheme, analysis: &Analysis) -> io::Result<()> {
-    heading(out, scheme)?;
-    writeln!(out, "Start: {}\n", shorten(&scheme.show_position(&analysis.start), 73))?;
+    opening(out, scheme, &analysis.start)?;
     if let Some(by_summands) = analysis.by_summands {
         paragraph(out, "", &route(scheme, by_summands))?;
         writeln!(out)?;
@@ -44,6 +43,21 @@ pub fn write_analysis(out: &mut dyn Write, scheme: &Scheme, analysis: &Analysis)
     claim_lines(out, scheme, &analysis.claims)
 }
 
+pub(super) fn opening(out: &mut dyn Write, scheme: &Scheme, start: &Position) -> io::Result<()> {
+    heading(out, scheme)?;
+    writeln!(out, "Start: {}\n", shorten(&scheme.show_position(start), 73))
+}
+
+pub(super) fn play_words(play: Play) -> &'static str {
+    if play == Play::Normal { "Normal play (who cannot move loses)" } else { "Misère play (who cannot move wins)" }
+}
+
+/// What to do, and if that leaves room, what comes of it.
+pub(super) fn advice(scheme: &Scheme, from: &Position, to: &Position) -> String {
+    let (action, result) = (action(scheme, from, to), phrase(scheme, to));
+    if action.len() + result.chars().count() <= 58 { format!("{action}, leaving {result}") } else { action }
+}
+
 /// Which theorems served on a sum.
 fn route(scheme: &Scheme, by_summands: BySummands) -> String {
     match by_summands.not_flat {
@@ -61,10 +75,7 @@ fn route(scheme: &Scheme, by_summands: BySummands) -> String {
 
 fn winners(out: &mut dyn Write, scheme: &Scheme, start: &Position, findings: &Findings) -> io::Result<()> {
     let values = findings.start;
-    let plays = [
-        ("Normal play (who cannot move loses)", values.grundy),
-        ("Misère play (who cannot move wins)", values.misere_grundy),
-    ];
+    let plays = [(play_words(Play::Normal), values.grundy), (play_words(Play::Misere), values.misere_grundy)];
     for ((play, value), moves) in plays.into_iter().zip(&findings.winning_moves) {
         writeln!(out, "{play}: the {} player wins.", winner(value))?;
         if moves.is_empty() {
@@ -72,16 +83,17 @@ fn winners(out: &mut dyn Write, scheme: &Scheme, start: &Position, findings: &Fi
             writeln!(out, "  {reason}")?;
         }
         for (at, to) in moves.iter().take(MAX_MOVES).enumerate() {
-            let (action, result) = (action(scheme, start, to), phrase(scheme, to));
-            let result =
-                if action.len() + result.chars().count() <= 58 { format!(", leaving {result}") } else { String::new() };
             let more = moves.len() - at - 1;
             let more = if at + 1 == MAX_MOVES && more > 0 {
                 format!(" ({} more: see `cgl\u{A0}moves`)", grouped(more))
             } else {
                 String::new()
             };
-            paragraph(out, "  ", &format!("{} {action}{result}{more}.", if at == 0 { "To win," } else { "Or" }))?;
+            paragraph(
+                out,
+                "  ",
+                &format!("{} {}{more}.", if at == 0 { "To win," } else { "Or" }, advice(scheme, start, to)),
+            )?;
         }
     }
     writeln!(out, "The start has Grundy value {} and misère Grundy value {}.\n", values.grundy, values.misere_grundy)

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::text::{hanging, paragraph, title};
 use super::{outcome, printable};
-use crate::analysis::{Sweep, SweepRow, Tally};
+use crate::analysis::{BySummands, Sweep, SweepRow, Tally};
 use crate::graph::Scope;
 use crate::words::{counted, grouped, listed};
 
@@ -18,8 +18,12 @@ pub fn start(out: &mut dyn Write, sweep: &Sweep) -> io::Result<()> {
 }
 
 pub fn row(out: &mut dyn Write, sweep: &Sweep, row: &SweepRow) -> io::Result<()> {
-    let [normal, misere, verdict] = row.findings.as_ref().map_or(["?", "?", "?"].map(str::to_owned), |found| {
-        let value = |value| format!("{value} {}", outcome(value));
+    let value = |value| format!("{value} {}", outcome(value));
+    let mut partial = ["?"; 3].map(str::to_owned);
+    if let Some(BySummands { grundy, not_flat: Some(_) }) = row.by_summands {
+        (partial[0], partial[2]) = (value(grundy), "not flat".to_owned());
+    }
+    let [normal, misere, verdict] = row.findings.as_ref().map_or(partial, |found| {
         let verdict = if found.projective {
             "projective"
         } else if found.flat {

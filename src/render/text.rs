@@ -55,7 +55,11 @@ pub(super) fn action(scheme: &Scheme, from: &Position, to: &Position) -> String 
     match &scheme.board {
         Board::Sum(games) => {
             let at = from.moved_summand(to);
-            format!("in summand {}, {}", at + 1, action(&games[at], &from.summands()[at], &to.summands()[at]))
+            let inner = action(&games[at], &from.summands()[at], &to.summands()[at]);
+            match inner.strip_prefix("in summand ") {
+                Some(rest) => format!("in summand {}.{rest}", at + 1),
+                None => format!("in summand {}, {inner}", at + 1),
+            }
         }
         Board::Heaps => match from.replaced_heap(to) {
             (heap, heaps) if heaps.is_empty() => format!("take the heap of {heap}"),

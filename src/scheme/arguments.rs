@@ -24,14 +24,14 @@ impl Reader<'_> {
         Files::new(loader, budget, self.sources, self.diagnostics).load(path)
     }
 
-    /// Each of `params` is `NAME=EXPR`. With the text of a start comes the flag that gave it.
+    /// Each of `params` is `NAME=EXPR`. With each text comes the flag that gave it.
     pub fn setup<'t>(
         &mut self,
         module: &Arc<Module>,
-        params: impl IntoIterator<Item = &'t String>,
+        params: impl IntoIterator<Item = (&'t str, &'t String)>,
         at: Option<(&str, &str)>,
     ) -> Option<Setup> {
-        let replacements: Vec<_> = params.into_iter().map(|text| self.parameter(module, text)).collect();
+        let replacements: Vec<_> = params.into_iter().map(|(flag, text)| self.parameter(module, flag, text)).collect();
         let at = at.map_or(Some(None), |(flag, text)| self.position(module, flag, text).map(Some));
         Some(Setup { module: module.clone(), replacements: replacements.into_iter().collect::<Option<_>>()?, at: at? })
     }
@@ -67,22 +67,22 @@ impl Reader<'_> {
         self.report(Err(error.at(self.sources.whole(file), label)))
     }
 
-    fn parameter(&mut self, module: &Module, text: &str) -> Option<(usize, Replacement)> {
+    fn parameter(&mut self, module: &Module, flag: &str, text: &str) -> Option<(usize, Replacement)> {
         let Some((name, value)) = text.split_once('=') else {
-            let error = Diagnostic::error("bad_parameter", "`-p` needs a name, `=` and a value");
+            let error = Diagnostic::error("bad_parameter", format!("`{flag}` needs a name, `=` and a value"));
             return self.reject(
                 error.help("write `-p n=5` or `-p sizes=3,5,8`, without spaces or in quotes"),
-                "-p",
+                flag,
                 text,
                 "no `=` here",
             );
         };
         let index = match module.param_named(name.trim()) {
             Ok(index) => index,
-            Err(error) => return self.reject(error, "-p", name, "unknown parameter"),
+            Err(error) => return self.reject(error, flag, name, "unknown parameter"),
         };
         let (param, setting) = (&module.constants[index], Setting::InPlaceOf(index));
-        let (file, items) = self.parse(&format!("-p {}", param.name), value)?;
+        let (file, items) = self.parse(&format!("{flag} {}", param.name), value)?;
         let mut found = None;
         if items.len() == 1 {
             let (body, of_type) = self.check(module, &items[0], setting)?;

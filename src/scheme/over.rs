@@ -1,10 +1,12 @@
 //! The values that `--over` gives to a game's parameters, one binding after another.
 
+use std::collections::HashMap;
+
 use indexmap::IndexMap;
 
 use super::{Evaluator, Meter, Reader, Scheme, Setup, Value};
 use crate::budget::Budget;
-use crate::check::tree::{Body, Collection, Expr, Kind};
+use crate::check::tree::{Body, Collection, Expr, Global, Kind, Module};
 use crate::check::{Builtin, Setting, Type};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::Span;
@@ -46,6 +48,7 @@ impl Reader<'_> {
         errors.extend(
             params.iter().zip(types.iter()).filter_map(|(&(param, span), found)| misfit(setup, param, span, found)),
         );
+        errors.extend(stale_names(module, &list.expr, &params));
         if !errors.is_empty() {
             self.diagnostics.extend(errors);
             return None;
@@ -135,6 +138,56 @@ fn misfit(setup: &Setup, param: usize, span: Span, found: &Type) -> Option<Diagn
             .at(span, found.describe())
             .help("build the values with a comprehension, as in `sizes in [[k, k + 1] for k in 1..5]`")
     })
+}
+
+/// The sets are evaluated once, so a name that follows a swept parameter would keep its old value in them.
+fn stale_names(module: &Module, list: &Expr, params: &[(usize, Span)]) -> Vec<Diagnostic> {
+    // A declaration sees only earlier ones, so one pass in file order finds all that follow a swept parameter.
+    let mut followed = HashMap::new();
+    let names = |expr: &Expr, followed: &HashMap<Global, usize>| match expr.kind {
+        Kind::Constant(index) => followed.get(&Global::Constant(index)).copied(),
+        Kind::Call(index, _) => followed.get(&Global::Function(index)).copied(),
+        _ => None,
+    };
+    let follows = |expr: &Expr, followed: &HashMap<Global, usize>| match (&expr.kind, &module.adjacent, module.board) {
+        (
+            Kind::Builtin(Builtin::Neighbours | Builtin::Components | Builtin::Connected, _),
+            Some(clause),
+            Some((_, x)),
+        ) => followed
+            .get(&Global::Constant(x))
+            .copied()
+            .or_else(|| clause.body.expr.walk().find_map(|expr| names(expr, followed))),
+        _ => names(expr, followed),
+    };
+    for &(global, _) in module.names.values() {
+        let body = match global {
+            Global::Constant(index) if params.iter().any(|param| param.0 == index) => {
+                followed.insert(global, index);
+                continue;
+            }
+            Global::Constant(index) => &module.constants[index].body,
+            Global::Function(index) => &module.functions[index].body,
+            Global::Game(_) => continue,
+        };
+        let param = body.expr.walk().find_map(|expr| follows(expr, &followed));
+        followed.extend(param.map(|param| (global, param)));
+    }
+    let stale = list.walk().filter_map(|expr| {
+        let param =
+            follows(expr, &followed).filter(|&param| !matches!(expr.kind, Kind::Constant(own) if own == param))?;
+        let name = &module.constants[param].name;
+        let error = Diagnostic::error(
+            "stale_name",
+            format!("this depends on `{name}`, but in `--over` it would not follow its values"),
+        );
+        Some(
+            error
+                .at(expr.span, format!("defined from `{name}`"))
+                .help(format!("write it out here, in terms of `{name}`")),
+        )
+    });
+    stale.collect()
 }
 
 fn needs_the_file(expr: &Expr) -> bool {

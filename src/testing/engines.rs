@@ -2,7 +2,7 @@
 
 use super::graphs::Graph;
 use super::rules::{Board, random_game, random_step_rule, random_wide_game};
-use super::{Files, seeds};
+use super::{Files, seeds, sequences, solving};
 use crate::analysis::{self, Analysis};
 use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result};
@@ -39,7 +39,7 @@ fn account(loaded: &Loaded, engine: Engine, scope: Scope) -> Result<Account> {
 
 /// The usual tuning, one that uses every method that it can, and one with some switched off.
 /// The last two always plan, however small the board.
-fn tunings(seed: u64) -> [Tuning; 3] {
+pub fn tunings(seed: u64) -> [Tuning; 3] {
     let mut rng = fastrand::Rng::with_seed(seed);
     let partial = Tuning {
         unroll: [0, 2, usize::MAX][rng.usize(..3)],
@@ -80,12 +80,16 @@ fn compare(files: &Files, seed: u64) -> bool {
     slow.is_ok_and(|slow| slow.options.iter().any(|(_, options)| !options.is_empty()))
 }
 
-/// Compares the engines on many games, of which most must have moves, and some must reach each of `methods`.
 fn engines_agree(game: impl Fn(u64) -> Files, usual: u64, methods: &[Method]) {
+    hunt(|seed| compare(&game(seed), seed), usual, methods);
+}
+
+/// Tries many seeds. `test` returns whether its game had moves: most must, and some must reach each of `methods`.
+pub fn hunt(test: impl Fn(u64) -> bool, usual: u64, methods: &[Method]) {
     let (mut games, mut lively, mut reached) = (0, 0, [0; Method::ALL.len()]);
     for seed in seeds(usual) {
         USED.set(0);
-        let has_moves = compare(&game(seed), seed);
+        let has_moves = test(seed);
         (games, lively) = (games + 1, lively + u64::from(has_moves));
         Method::ALL
             .into_iter()
@@ -117,7 +121,16 @@ const ON_SUMS: [Method; 1] = [Method::Summands];
 
 #[test]
 fn every_method_must_be_reached_by_some_test() {
-    let mut required = [&ON_PILES[..], &ON_STEP_RULES, &ON_STONES, &ON_SUMS].concat();
+    let mut required = [
+        &ON_PILES[..],
+        &ON_STEP_RULES,
+        &ON_STONES,
+        &ON_SUMS,
+        &solving::ON_GRAPHS,
+        &solving::ON_PILES,
+        &sequences::ON_CODES,
+    ]
+    .concat();
     required.sort();
     assert_eq!(required, Method::ALL);
 }

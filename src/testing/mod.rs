@@ -8,6 +8,9 @@ mod expressions;
 mod graphs;
 mod relations;
 mod rules;
+mod sequences;
+mod solving;
+mod splitting;
 mod wordings;
 
 use std::collections::HashMap;
@@ -41,7 +44,10 @@ impl Files {
         let (budget, mut diagnostics) = (Budget::unlimited(), Vec::new());
         let mut reader = Reader { sources: &mut Sources::default(), diagnostics: &mut diagnostics };
         let module = reader.module(Path::new("main.game"), self, &budget);
-        module.and_then(|module| reader.setup(&module, params, None)).ok_or(diagnostics)?.bind(&[], &budget)
+        module
+            .and_then(|module| reader.setup(&module, params.iter().map(|text| ("-p", text)), None))
+            .ok_or(diagnostics)?
+            .bind(&[], &budget)
     }
 }
 

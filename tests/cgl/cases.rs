@@ -4,6 +4,8 @@
 //! Dawson's chess, Grundy's game and three-row Chomp are OEIS A002186, A002187, A002188 and A069001;
 //! Cram's values are from MCGS and from Piotr Beling's impartial-games, and its counts of positions
 //! from Martin Schneider's juvavum; misère Grundy's game is from Conway's On Numbers and Games.
+//! Node Kayles on 3 × n is OEIS A316632, and on larger grids from the data of yuzhouren2000/nodekayles.
+//! The octal periods are from Tomek Czajka's tables.
 
 use serde_json::Value;
 
@@ -69,4 +71,9 @@ fn scale() {
 #[test]
 fn papers() {
     run_group("papers");
+}
+
+#[test]
+fn solve() {
+    run_group("solve");
 }

@@ -8,6 +8,7 @@ mod games;
 mod language;
 mod limits;
 mod relations;
+mod solve;
 mod sums;
 mod sweep;
 

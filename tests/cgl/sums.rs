@@ -20,6 +20,9 @@ fn the_grundy_value_of_a_sum_needs_no_flatness() {
     let (status, result) = json(&["analyze", "-"], WILD);
     assert_eq!((status, &result["start"]["grundy"], &result["flat"]), (3, &json!(4 ^ 100), &json!(false)));
     assert!(result["start"]["misere"].is_null() && result["counts"].is_null());
+    let row = &json(&["sweep", "-", "--over", "k in 1..1"], &format!("{WILD} param k = 1")).1["rows"][0];
+    assert_eq!((&row["start"]["grundy"], &row["flat"]), (&json!(4 ^ 100), &json!(false)));
+    assert_eq!(answer(&["solve", "-"], WILD)["grundy"], 4 ^ 100);
     assert_eq!(answer(&["eval", "-", "(grundy(X), flat(X))"], WILD)["value"], json!([4 ^ 100, false]));
 }
 

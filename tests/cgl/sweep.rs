@@ -62,6 +62,7 @@ fn faulty_binders_are_refused_before_any_row() {
     for (over, code) in faults {
         assert_eq!(failure(&["sweep", "kayles.game", "--over", over], ""), (2, code.to_owned()), "{over}");
     }
+    assert_eq!(failure(&["sweep", "restricted_nim.game", "--over", "n in 1..2, a in 1..|X|"], "").1, "stale_name");
     assert_eq!(failure(&["sweep", "kayles.game", "--over", "n in 1..2", "-p", "n=1"], "").1, "bad_parameter");
     assert_eq!(failure(&["sweep", "kayles.game", "--over", "n in 1..2", "--shard", "0/2"], "").1, "usage");
 }
@@ -72,4 +73,13 @@ fn a_sweep_without_end_stops_at_the_timeout_with_whole_rows() {
     assert_eq!((status, &result["errors"][0]["code"]), (3, &json!("timeout")));
     let rows = result["tally"]["rows"].as_u64().expect("a count");
     assert_eq!(column(&result, "/start/grundy"), (2..rows + 2).map(|a| 20 % a).collect::<Value>());
+}
+
+#[test]
+fn a_parameter_never_takes_the_name_of_another_column() {
+    let table = run(
+        &["sweep", "-", "--over", "row in 5..5", "--format", "csv"],
+        "game g param row = 1 piles [row] move m(A, B): true",
+    );
+    assert!(table.stdout.starts_with("row,params.row,grundy,"), "{}", table.stdout);
 }

@@ -20,7 +20,7 @@ use crate::budget::{Budget, with_stack};
 use crate::check::Query;
 use crate::check::tree::{Body, Collection, Expr, Kind, Op, Pattern, PatternKind};
 use crate::diagnostic::Diagnostic;
-use crate::scheme::{Evaluator, Meter, Scheme, Value, ops};
+use crate::scheme::{Evaluator, Meter, Scheme, Set, Value, ops};
 
 pub use opaque::{Recipe, Shape};
 pub use symbol::Symbol;
@@ -59,6 +59,10 @@ pub struct Lowering<'a> {
     /// For a claim: the position, and the terms for what may be asked of it. Nothing may then be opaque.
     pub subject: Option<(Symbol, Vec<(Query, Symbol)>)>,
     pub scheme: &'a Scheme,
+    /// Except on `stones`: the greatest magnitude of a constant that the rule has used, but for those in tables.
+    pub largest_constant: u64,
+    /// The terms will never be evaluated, so an opaque one need only show what it depends on.
+    only_simplifies: bool,
     evaluator: Evaluator<'a>,
     frame: Vec<Symbol>,
     /// The faults of what has been evaluated since the last condition that might have stopped evaluation.
@@ -75,6 +79,8 @@ impl<'a> Lowering<'a> {
             unroll: 0,
             work_limit: u64::MAX,
             subject: None,
+            only_simplifies: false,
+            largest_constant: 0,
             scheme,
             evaluator: Evaluator::new(scheme, Meter::new(budget, CONSTANT_STEPS)),
             frame: Vec::new(),
@@ -188,8 +194,12 @@ impl<'a> Lowering<'a> {
             },
             |this| this.opaque_part(expr, &free),
         )?;
-        if let Symbol::Bool(condition) = result {
-            self.terms.spans.entry(condition).or_insert(expr.span);
+        match &result {
+            Symbol::Bool(condition) => drop(self.terms.spans.entry(*condition).or_insert(expr.span)),
+            Symbol::Const(value) if !self.terms.layout.stones => {
+                self.largest_constant = self.largest_constant.max(magnitude(value))
+            }
+            _ => {}
         }
         Ok(result)
     }
@@ -406,4 +416,16 @@ pub fn is_literal_error(error: &Diagnostic) -> bool {
 
 fn constant(result: Result<Value, Diagnostic>) -> Lowered {
     result.map(Symbol::Const).map_err(|error| if is_literal_error(&error) { Halt::Fails } else { Halt::Stuck })
+}
+
+/// The greatest magnitude of a number in `value`. Of a long collection, which becomes a table, it reads the start.
+fn magnitude(value: &Value) -> u64 {
+    match value {
+        Value::Int(number) => number.unsigned_abs(),
+        Value::Set(Set::Range(low, high)) => low.unsigned_abs().max(high.unsigned_abs()),
+        Value::Tuple(items) | Value::List(items) | Value::Set(Set::Stored(items)) => {
+            items.iter().take(64).map(magnitude).max().unwrap_or(0)
+        }
+        _ => 0,
+    }
 }

@@ -68,13 +68,13 @@ impl Lowering<'_> {
                 (Shape::Tuple(fields.iter().map(|field| self.shape(field, inputs)).collect::<Lowered<_>>()?), vec![])
             }
             Symbol::Items(items) => {
-                if items.collection == Collection::List && !items.ordered
-                    || items.parts.iter().any(|part| !part.ranges.is_empty())
-                {
+                let is_looped = items.parts.iter().any(|part| !part.ranges.is_empty());
+                if !self.only_simplifies && (is_looped || items.collection == Collection::List && !items.ordered) {
                     return Err(Halt::Stuck);
                 }
                 let elements = items.parts.iter().map(|part| {
                     inputs.push(part.guard);
+                    inputs.extend(part.ranges.iter().flat_map(|range| [range.low, range.high]));
                     self.shape(&part.value, inputs)
                 });
                 (Shape::Items(items.collection, elements.collect::<Lowered<_>>()?), vec![])

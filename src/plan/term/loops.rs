@@ -55,7 +55,7 @@ impl Terms {
         self.and(outer)
     }
 
-    fn mentions(&self, term: Term, local: Var) -> bool {
+    pub(super) fn mentions(&self, term: Term, local: Var) -> bool {
         self.locals(term).contains(&local)
     }
 

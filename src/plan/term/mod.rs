@@ -5,6 +5,7 @@
 //! term, which is how different wordings of a rule come to one plan.
 
 mod arithmetic;
+mod eliminate;
 mod function;
 mod graph;
 mod logic;
@@ -242,6 +243,11 @@ impl Terms {
 
     pub fn table(&self, id: u32) -> &Table {
         &self.tables[id as usize]
+    }
+
+    /// The greatest magnitude in any table.
+    pub fn largest_entry(&self) -> u64 {
+        self.tables.iter().flat_map(|table| [table.bounds.0, table.bounds.1]).map(i64::unsigned_abs).max().unwrap_or(0)
     }
 
     pub fn before(&self, index: usize) -> Var {

@@ -13,12 +13,19 @@ pub struct Rewriter {
     /// What is known of each stone or pile. It may be empty.
     states: Vec<States>,
     done: Map<Term, Term>,
+    /// Any term may change, whatever its variables.
+    everywhere: bool,
 }
 
 impl Rewriter {
     /// Puts terms in the place of variables, all at once.
     pub fn replacing(values: impl IntoIterator<Item = (Var, Term)>) -> Self {
         Self { values: values.into_iter().collect(), ..Self::default() }
+    }
+
+    /// Puts terms in the place of other terms, which are no stones.
+    pub fn exchanging(pairs: impl IntoIterator<Item = (Term, Term)>) -> Self {
+        Self { done: pairs.into_iter().collect(), everywhere: true, ..Self::default() }
     }
 
     /// Assumes that each stone or pile is in these states.
@@ -47,6 +54,7 @@ impl Rewriter {
             Node::Stone(stone, states) if !self.states.is_empty() => {
                 return terms.stone_among(stone, states, self.states[stone as usize]);
             }
+            Node::Not(inner) if self.rules_out(terms, inner) => return Term::TRUE,
             _ if !self.may_change(terms, term) => return term,
             _ => {}
         }
@@ -61,12 +69,23 @@ impl Rewriter {
         result
     }
 
+    /// A rule about any two stones is a long list of short conditions, most of which one stone settles.
+    #[inline]
+    fn rules_out(&self, terms: &Terms, conjunction: Term) -> bool {
+        let Node::And(items) = terms.node(conjunction) else { return false };
+        items.iter().take(4).any(|&item| match *terms.node(item) {
+            Node::Stone(stone, states) => self.states.get(stone as usize).is_some_and(|known| !known.meets(states)),
+            _ => false,
+        })
+    }
+
     fn may_change(&self, terms: &Terms, term: Term) -> bool {
         if !self.states.is_empty() {
             return terms.layout.stones || terms.uses_after(term);
         }
         let of_positions = terms.layout.before.len() + terms.layout.after.len();
-        terms.locals(term).iter().any(|local| self.values.contains_key(local))
+        self.everywhere
+            || terms.locals(term).iter().any(|local| self.values.contains_key(local))
             || self.values.keys().any(|var| var.index() < of_positions)
     }
 

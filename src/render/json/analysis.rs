@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Each, Exact, Field, Of, Params};
-use crate::analysis::{Analysis, ClaimResult, Move};
+use crate::analysis::{Analysis, BySummands, ClaimResult, Move};
 use crate::graph::{Counts, Property, Row, Scope, Values};
 use crate::render::outcome;
 use crate::scheme::{Position, Scheme, Value};
@@ -24,6 +24,12 @@ impl<'a> Described<'a> {
         let (normal, misere, singular) =
             (grundy.map(outcome), misere_grundy.map(outcome), values.map(Values::is_singular));
         Described { position: Of(scheme, position), grundy, misere_grundy, normal, misere, singular }
+    }
+
+    /// If its values are not known, what the summands tell.
+    pub(super) fn or(self, known: Option<BySummands>) -> Self {
+        let grundy = self.grundy.or(known.map(|known| known.grundy));
+        Described { grundy, normal: grundy.map(outcome), ..self }
     }
 }
 
@@ -94,10 +100,9 @@ pub fn analysis<'a>(scheme: &'a Scheme, analysis: &'a Analysis) -> impl Serializ
         singular: bool,
     }
     let findings = analysis.findings.as_ref();
-    let mut start = Described::new(scheme, &analysis.start, findings.map(|findings| findings.start));
-    start.grundy = start.grundy.or(analysis.by_summands.map(|known| known.grundy));
-    start.normal = start.grundy.map(outcome);
-    let known_not_flat = analysis.by_summands.and_then(|known| known.not_flat).map(|_| false);
+    let start =
+        Described::new(scheme, &analysis.start, findings.map(|findings| findings.start)).or(analysis.by_summands);
+    let known_not_flat = analysis.by_summands.and_then(BySummands::verdict);
     Report {
         game: &scheme.module.name,
         params: Params::of(scheme),

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod relations;
+mod solve;
 mod sweep;
 
 use std::io::{self, Write};
@@ -17,6 +18,7 @@ use crate::source::Sources;
 
 pub use analysis::{analysis, check, moves, table, value};
 pub use relations::{comparison, reduction};
+pub use solve::{sequence, solution};
 pub use sweep::{sweep_end, sweep_row, sweep_start};
 
 /// Writes one object: the fields of `result`, and `errors` if there are any.

@@ -45,6 +45,7 @@ pub fn comparison<'a>(schemes: [&'a Scheme; 2], comparison: &'a Comparison) -> i
         same_grundy: Option<bool>,
         equivalent: Option<bool>,
         isomorphic: Option<bool>,
+        same_moves: Option<bool>,
         unmatched: Option<OneSided<'a>>,
         difference: Option<OneSided<'a>>,
         map: Option<Map<'a>>,
@@ -72,6 +73,7 @@ pub fn comparison<'a>(schemes: [&'a Scheme; 2], comparison: &'a Comparison) -> i
         same_grundy: comparison.values.map(|[first, second]| first.grundy == second.grundy),
         equivalent: comparison.equivalent,
         isomorphic: comparison.isomorphic,
+        same_moves: comparison.same_moves(),
         unmatched: comparison.unmatched.as_ref().map(one_sided),
         difference: comparison.rules.as_ref().and_then(|rules| rules.difference.as_ref()).map(one_sided),
         map: comparison.map.as_ref().map(|map| Map {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::analysis::{Described, ExactCounts, claims};
 use super::{Error, Field, Params};
-use crate::analysis::{SweepRow, Tally};
+use crate::analysis::{BySummands, SweepRow, Tally};
 use crate::diagnostic::Diagnostic;
 use crate::scheme::Over;
 use crate::source::Sources;
@@ -41,10 +41,12 @@ pub fn sweep_row(
             Some(loaded) => Params::of(&loaded.scheme),
             None => Params(over.scheme(), over.names().zip(&row.values).collect()),
         },
-        start: loaded.map(|loaded| Described::new(&loaded.scheme, &loaded.start, findings.map(|found| found.start))),
+        start: loaded.map(|loaded| {
+            Described::new(&loaded.scheme, &loaded.start, findings.map(|found| found.start)).or(row.by_summands)
+        }),
         counts: findings.map(|found| ExactCounts::new(&found.counts)),
-        flat: findings.map(|found| found.flat),
-        projective: findings.map(|found| found.projective),
+        flat: findings.map(|found| found.flat).or(row.by_summands.and_then(BySummands::verdict)),
+        projective: findings.map(|found| found.projective).or(row.by_summands.and_then(BySummands::verdict)),
         claims: loaded.map(|loaded| claims(&loaded.scheme, &row.claims)),
         errors: row.failures().map(|error| Error::new(error, sources)).collect(),
     };

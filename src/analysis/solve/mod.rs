@@ -1,0 +1,231 @@
+//! The value of one position and a winning move, by the fastest route that is sound for the rule.
+
+mod flat;
+mod parts;
+
+use crate::budget::{Budget, with_stack};
+use crate::diagnostic::Result;
+use crate::graph::{
+    Explorer, Game, Parts, Period, Play, Scope, Searcher, Sequence, Solved, Space, Stones, Survey, Values,
+};
+use crate::plan::Method;
+use crate::scheme::Position;
+use crate::threads::join;
+use parts::Sum;
+
+/// Moves that the walk makes in its first turn. Each later turn is half as long again.
+const FIRST_TURN: u64 = 1 << 16;
+
+/// What `solve` reports. After a limit, the later parts may be missing.
+#[derive(Debug, Default, PartialEq)]
+pub struct Solution {
+    /// In normal play the Grundy value. In misère play it only tells, by 0, whether the player to move loses.
+    pub value: Option<u32>,
+    pub winning_move: Option<Position>,
+    /// Each once, in the order in which they were taken.
+    pub routes: Vec<Route>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Route {
+    /// Every position below the start was solved.
+    Everything {
+        mirrors: bool,
+    },
+    /// The values of summands, or of groups of piles, were added by xor.
+    Added {
+        piles: bool,
+    },
+    /// Yamasaki's Theorem 3.
+    FlatParts,
+    /// Misère values were not added, because some part is not known to be flat.
+    WildParts,
+    Sequence(Option<Period>),
+    Search {
+        components: bool,
+        shapes: bool,
+    },
+}
+
+/// A position with its value, and the means to find an option with any smaller value.
+struct Valued<'a> {
+    value: u32,
+    option_with: Box<dyn FnOnce(u32) -> Result<Position> + 'a>,
+}
+
+struct Solver<'a> {
+    play: Play,
+    budget: &'a Budget,
+    routes: Vec<Route>,
+}
+
+impl Solution {
+    /// Fills in as much as the budget allows.
+    pub fn complete(&mut self, game: &Game, start: &Position, play: Play, budget: &Budget) -> Result<()> {
+        let mut solver = Solver { play, budget, routes: Vec::new() };
+        let valued = solver.solve(game.clone(), start.clone());
+        self.routes = solver.routes;
+        let Valued { value, option_with } = valued?;
+        self.value = Some(if play == Play::Misere { value.min(1) } else { value });
+        // In misère play a player with no move has won.
+        let is_over = || Ok(play == Play::Misere && !game.space.clone().has_option(start, budget)?);
+        if value != 0 && !is_over()? {
+            self.winning_move = Some(option_with(0)?);
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Solver<'a> {
+    fn take(&mut self, route: Route) {
+        self.routes.extend((!self.routes.contains(&route)).then_some(route));
+    }
+
+    fn solve(&mut self, game: Game, start: Position) -> Result<Valued<'a>> {
+        if game.engine.tuning().is_none() {
+            return Ok(self.surveyed(game.survey(&start, Scope::Reachable, self.budget)?, game));
+        }
+        if let Some(valued) = self.by_sequence(&game, &start)? {
+            return Ok(valued);
+        }
+        if let Some(sum) = Sum::of(&game, &start) {
+            if self.play == Play::Normal {
+                return self.added(sum);
+            }
+            let valued = flat::solve(sum, self.budget)?;
+            self.take(if valued.is_some() { Route::FlatParts } else { Route::WildParts });
+            if let Some(valued) = valued {
+                return Ok(valued);
+            }
+        }
+        if let Some(survey) = if_it_fits(game.quick_survey(&start, self.budget))?.flatten() {
+            return Ok(self.surveyed(survey, game));
+        }
+        let Some(mut stones) = Stones::new(&game, self.play, self.budget) else {
+            let explorer = Explorer::new(game.space.clone());
+            return self.searched(
+                game.space.clone(),
+                Some(explorer),
+                &game,
+                start,
+                Route::Search { components: false, shapes: false },
+            );
+        };
+        let components = stones.falls_apart(&start, self.budget)?;
+        let explorer = (!components).then(|| Explorer::with_mirrors(game.space.clone(), stones.mirrors.clone()));
+        let route = Route::Search { components: self.play == Play::Normal, shapes: stones.compares_shapes() };
+        self.searched(stones, explorer, &game, start, route)
+    }
+
+    fn surveyed(&mut self, survey: Survey, mut game: Game) -> Valued<'a> {
+        self.take(Route::Everything { mirrors: false });
+        let (play, budget) = (self.play, self.budget);
+        let value = value_in(play, survey.values(&survey.start));
+        let option_with = move |wanted| {
+            let options = survey.options_with(
+                &mut game.space,
+                &survey.start,
+                &|values| value_in(play, values) == wanted,
+                budget,
+            )?;
+            Ok(options.into_iter().next().expect("every value below a position's own is that of an option"))
+        };
+        Valued { value, option_with: Box::new(option_with) }
+    }
+
+    /// In normal play: on `heaps`, or for one pile whose rule is a code while the others are empty.
+    fn by_sequence(&mut self, game: &Game, start: &Position) -> Result<Option<Valued<'a>>> {
+        let (Position::Sizes(sizes), Play::Normal) = (start, self.play) else { return Ok(None) };
+        let (on_heaps, budget) = (matches!(game.space, Space::Heaps(_)), self.budget);
+        let first = sizes.iter().position(|&size| size > 0).unwrap_or(0);
+        if sizes.is_empty() || !on_heaps && sizes[first + 1..].iter().any(|&size| size > 0) {
+            return Ok(None);
+        }
+        let mut sequence = Sequence::new(game, first, sizes[first], budget);
+        if !on_heaps && !sequence.code.covers_all(0) {
+            return Ok(None);
+        }
+        sequence.complete(game, budget)?;
+        self.take(Route::Sequence(sequence.proved.map(|proved| proved.0)));
+        let values: Vec<u32> =
+            sizes.iter().map(|&size| sequence.value(size).expect("every heap is a position")).collect();
+        let (value, game, mut sizes) = (values.iter().fold(0, |sum, own| sum ^ own), game.clone(), sizes.clone());
+        let option_with = move |wanted| {
+            let (at, target) = part_to_move(&values, value ^ wanted);
+            let heaps = sequence.replacement(&game, sizes[at], target, budget)?;
+            sizes[at] = heaps.first().copied().unwrap_or(0);
+            sizes.extend(heaps.iter().skip(1));
+            Ok(if on_heaps { Position::heaps(sizes) } else { Position::Sizes(sizes) })
+        };
+        Ok(Some(Valued { value, option_with: Box::new(option_with) }))
+    }
+
+    /// Two equal parts cancel, whatever their value is.
+    fn added(&mut self, sum: Sum) -> Result<Valued<'a>> {
+        self.take(Route::Added { piles: sum.is_of_piles() });
+        let odd = sum.kinds().into_iter().filter(|(_, copies)| copies % 2 == 1);
+        let solve = |(at, _)| Ok((at, with_stack(|| self.solve(sum.game(at), sum.parts[at].clone()))?));
+        let mut parts: Vec<(usize, Valued)> = odd.map(solve).collect::<Result<_>>()?;
+        let values: Vec<u32> = parts.iter().map(|part| part.1.value).collect();
+        let value = values.iter().fold(0, |sum, own| sum ^ own);
+        let option_with = move |wanted| {
+            let (index, target) = part_to_move(&values, value ^ wanted);
+            let (at, part) = parts.swap_remove(index);
+            Ok(sum.after(at, with_stack(|| (part.option_with)(target))?))
+        };
+        Ok(Valued { value, option_with: Box::new(option_with) })
+    }
+
+    /// A search skips most positions when values are small, but a walk is far quicker for each that it
+    /// visits. So they take turns of growing length, side by side, for as long as the walk has room.
+    fn searched<P: Parts + 'a>(
+        &mut self,
+        parts: P,
+        explorer: Option<Explorer>,
+        game: &Game,
+        start: Position,
+        route: Route,
+    ) -> Result<Valued<'a>> {
+        let (play, budget, mut searcher) = (self.play, self.budget, Searcher::new(parts, self.play));
+        let (mut explorer, mut turn) = (explorer.filter(|_| game.engine.allows(Method::Walk)), FIRST_TURN);
+        let slowness = if game.scheme.stones().is_empty() { 8 } else { 128 };
+        let (value, walked) = loop {
+            let Some(walker) = &mut explorer else { break (searcher.value(&start, None, budget)?, None) };
+            let threads = if turn == FIRST_TURN { 1 } else { budget.threads() };
+            let patience = Some(if game.engine.allows(Method::Search) { turn / slowness } else { 0 });
+            let (walked, searched) =
+                join(threads, || walker.values_soon(&start, turn, budget), || searcher.value(&start, patience, budget));
+            match (if_it_fits(walked)?, if_it_fits(searched)?) {
+                (Some(Some(values)), _) => break (Some(value_in(play, values)), explorer),
+                (_, Some(Some(value))) => break (Some(value), None),
+                (None, _) | (_, None) => explorer = None,
+                _ => turn = turn.saturating_add(turn / 2),
+            }
+        };
+        self.take(walked.as_ref().map_or(route, |walker| Route::Everything { mirrors: walker.has_mirrors() }));
+        walked.iter().for_each(|_| Method::Walk.note());
+        let option_with = move |wanted| {
+            let known = |option: &Position| Some(value_in(play, walked.as_ref()?.get(option)?));
+            searcher.option_with(&start, wanted, &known, budget)
+        };
+        Ok(Valued { value: value.expect("a search without a limit ends"), option_with: Box::new(option_with) })
+    }
+}
+
+fn value_in(play: Play, values: Values) -> u32 {
+    if play == Play::Normal { values.grundy } else { values.misere_grundy }
+}
+
+/// The first part whose value gets smaller if the sum's is changed by xor with `change`, and its new value.
+fn part_to_move(values: &[u32], change: u32) -> (usize, u32) {
+    let at = values.iter().position(|&own| own ^ change < own).expect("some part has the highest bit of the change");
+    (at, values[at] ^ change)
+}
+
+/// Turns a lack of memory into no result, so that another route can be tried.
+fn if_it_fits<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(limit) if limit.is_out_of_memory() => Ok(None),
+        other => other.map(Some),
+    }
+}

@@ -1,0 +1,64 @@
+//! The commands that go past what can be listed: `solve` and `sequence`.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::arguments::Format;
+use super::session::Session;
+use crate::analysis::Solution;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::graph::{Play, Sequence};
+use crate::render::{csv, json, sequence as listing, write_solution};
+use crate::scheme::{Board, Loaded};
+use crate::words::{counted, grouped};
+
+impl Session<'_> {
+    pub fn solve(mut self, path: &Path, play: Play, out: &mut dyn Write) -> io::Result<u8> {
+        let Some(loaded) = self.load(path) else { return self.fail(out) };
+        let mut solution = Solution::default();
+        let completed = self.game(&loaded).map(|game| solution.complete(&game, &loaded.start, play, &self.budget));
+        let is_complete = completed.and_then(|completed| self.report(completed)).is_some();
+        self.conclude(out, json::solution(&loaded.scheme, play, &solution), |out, _| {
+            write_solution(out, &loaded.scheme, &loaded.start, play, &solution, is_complete)
+        })
+    }
+
+    pub fn sequence(mut self, path: &Path, to: Option<i64>, with_values: bool, out: &mut dyn Write) -> io::Result<u8> {
+        let Some(loaded) = self.load(path) else { return self.fail(out) };
+        let last = self.last_size(&loaded, to);
+        let Some((last, game)) = self.report(last).and_then(|last| Some((last, self.game(&loaded)?))) else {
+            return self.fail(out);
+        };
+        let mut sequence = Sequence::new(&game, 0, last, &self.budget);
+        let completed = sequence.complete(&game, &self.budget);
+        let observed = self.report(completed).and_then(|()| sequence.observed(&self.budget));
+        self.conclude(out, json::sequence(&sequence, observed, with_values), |out, format| match format {
+            Format::Csv => csv::sequence(out, &sequence),
+            Format::Bfile => listing::bfile(out, &sequence),
+            _ => listing::text(out, &loaded.scheme, &sequence, observed, with_values),
+        })
+    }
+
+    fn last_size(&mut self, Loaded { scheme, start }: &Loaded, to: Option<i64>) -> Result<i64> {
+        let (_, x) = scheme.module.board.expect("a checked module has a board");
+        let board = scheme.module.constants[x].body.expr.span;
+        let own = match (&scheme.board, scheme.piles()) {
+            (Board::Heaps, _) => return Ok(to.unwrap_or(start.sizes().first().copied().unwrap_or(0))),
+            (_, &[size]) => {
+                if let Some(to) = to.filter(|&to| to > size) {
+                    let message = format!("the sequence ends at {}, and not at {}", grouped(size), grouped(to));
+                    let warning = Diagnostic::warning("short_pile", message).at(board, "the pile has no more stones");
+                    self.diagnostics
+                        .push(warning.help("the rule may mention X, so enlarge the pile with `-p NAME=VALUE`"));
+                }
+                return Ok(to.unwrap_or(start.sizes()[0]).min(size));
+            }
+            (Board::Piles(sizes), _) => counted(sizes.len(), "pile"),
+            (Board::Stones(_), _) => "named stones".to_owned(),
+            _ => "summands".to_owned(),
+        };
+        Err(Diagnostic::error("no_sequence", format!("`sequence` needs `heaps` or one pile, but this board has {own}"))
+            .at(board, "this board")
+            .help("for one value at each size of any board, use `cgl sweep … --over 'n in 0..20'`"))
+    }
+}

@@ -1,0 +1,59 @@
+//! Components in a graph of at most 64 stones whose edges have only a few lengths, as those of a row or a grid do.
+//! A shift of one word then follows all the edges of one length at once.
+
+use super::moves::Components;
+use crate::plan::set_bits;
+
+const MAX_LENGTHS: usize = 4;
+
+pub struct Lattice {
+    /// Each length, with the stones that are joined to the one so far after them.
+    edges: Vec<(u32, u64)>,
+    /// The stones that are joined to themselves, because a move needs no other.
+    loops: u64,
+}
+
+impl Lattice {
+    /// `neighbours` has one word for each stone, and is symmetric.
+    pub fn new(neighbours: &[u64]) -> Option<Lattice> {
+        let mut starts = [0; 64];
+        for (stone, row) in neighbours.iter().enumerate() {
+            set_bits(&[row >> stone]).for_each(|length| starts[length] |= 1 << stone);
+        }
+        let edges: Vec<(u32, u64)> = (0..).zip(starts).skip(1).filter(|&(_, stones)| stones != 0).collect();
+        (edges.len() <= MAX_LENGTHS).then_some(Lattice { edges, loops: starts[0] })
+    }
+
+    /// Gives the same components and weights as following each stone's neighbours does.
+    #[inline(always)]
+    pub fn flood(&self, key: u64, found: &mut Components) {
+        match self.edges[..] {
+            [across, down] => self.flood_along(&[across, down], key, found),
+            ref edges => self.flood_along(edges, key, found),
+        }
+    }
+
+    #[inline(always)]
+    fn flood_along(&self, edges: &[(u32, u64)], key: u64, found: &mut Components) {
+        let pairs = |stones: u64, &(length, starts): &(u32, u64)| stones & stones >> length & starts;
+        let mut left =
+            edges.iter().fold(key & self.loops, |linked, edge| linked | pairs(key, edge) | pairs(key, edge) << edge.0);
+        while left != 0 {
+            let (mut before, mut own) = (0, left & left.wrapping_neg());
+            while own != before && own != left {
+                before = own;
+                // Several steps for each test, which the processor would often foresee wrongly.
+                for _ in 0..3 {
+                    own = edges.iter().fold(own, |own, &(length, starts)| {
+                        own | ((own & starts) << length | own >> length & starts) & left
+                    });
+                }
+            }
+            let links = 2 * edges.iter().map(|edge| pairs(own, edge).count_ones()).sum::<u32>()
+                + (own & self.loops).count_ones();
+            found.weights.push((2 * own.count_ones() + links, found.keys.len()));
+            found.keys.push(own);
+            left &= !own;
+        }
+    }
+}

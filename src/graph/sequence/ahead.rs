@@ -1,0 +1,54 @@
+//! Marks the splits of a block of heaps on several threads, before the heaps themselves are solved in turn.
+//!
+//! If the smaller heap of a split is at least as large as the block is long, both heaps lie before the block.
+
+use std::ops::Range;
+use std::sync::Mutex;
+
+use super::pairs::{Lane, Pairs, Splits};
+use crate::budget::Budget;
+use crate::diagnostic::Result;
+use crate::threads;
+
+pub const BLOCK: usize = 512;
+/// Heaps that a thread takes at a time.
+const SHARE: usize = 16;
+
+#[derive(Default)]
+pub struct Ahead {
+    pub heaps: Range<usize>,
+    /// The sample with which they were marked.
+    pub sample: usize,
+    /// For each of them, whether each value is that of a marked split.
+    marks: Vec<bool>,
+}
+
+impl Ahead {
+    /// For the block from `first`. `far` gives a heap's splits whose smaller heap is at least [`BLOCK`].
+    pub fn new<T: Lane>(
+        pairs: &Pairs<T>,
+        (first, sample, width): (usize, usize, usize),
+        far: impl Fn(usize, &mut Vec<Splits>) + Sync,
+        budget: &Budget,
+    ) -> Result<Ahead> {
+        let mut marks = budget.filled(false, BLOCK * width)?;
+        let shares = Mutex::new(marks.chunks_mut(SHARE * width).zip((first..).step_by(SHARE)));
+        let next = || shares.lock().expect("no thread panics").next();
+        threads::on_each(budget.threads().min(BLOCK / SHARE), || {
+            let mut splits = Vec::new();
+            for (marks, heap) in
+                std::iter::from_fn(next).flat_map(|(share, first)| share.chunks_mut(width).zip(first..))
+            {
+                far(heap, &mut splits);
+                splits.drain(..).for_each(|splits| pairs.mark(&splits, marks, true));
+            }
+        });
+        Ok(Ahead { heaps: first..first + BLOCK, sample, marks })
+    }
+
+    /// The marks of a heap, which are none unless it is in the block.
+    pub fn marks(&self, heap: usize) -> &[bool] {
+        let width = self.marks.len() / BLOCK;
+        if self.heaps.contains(&heap) { &self.marks[(heap - self.heaps.start) * width..][..width] } else { &[] }
+    }
+}

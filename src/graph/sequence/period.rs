@@ -1,0 +1,78 @@
+//! Periods of a sequence: those that a theorem proves, and those that are only seen.
+
+/// From `start` on, each value is `rise` more than the one `length` places before it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Period {
+    pub length: usize,
+    /// The least n from which on G(n + length) follows from G(n).
+    pub start: usize,
+    pub rise: i64,
+}
+
+/// Why a repetition goes on for ever, in a game whose moves take at most this many stones.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Theorem {
+    /// No move splits a heap, so each value is decided by so many before it.
+    Window(usize),
+    /// Guy and Smith: for an octal code it is enough that G(n + p) = G(n) for n₀ ≤ n < 2n₀ + p + t, with n₀ ≥ 1.
+    GuySmith(usize),
+}
+
+impl Theorem {
+    /// The least period that these values prove, or else a length that a proof is sure to need.
+    pub fn apply<T: PartialEq>(self, values: &[T]) -> Result<Period, usize> {
+        let mut soonest = usize::MAX;
+        for (length, matched) in repeats(values).into_iter().enumerate().skip(1) {
+            let start = values.len() - length - matched;
+            // A heap of 0 is no heap, so a move to it may follow another digit of the code.
+            let needed = match self {
+                Theorem::Window(most) => start.max(1) + length + most.max(1),
+                Theorem::GuySmith(most) => 2 * start.max(1) + 2 * length + most,
+            };
+            if needed <= values.len() {
+                return Ok(Period { length, start, rise: 0 });
+            }
+            soonest = soonest.min(needed);
+        }
+        Err(soonest.min(2 * values.len()))
+    }
+}
+
+/// A period, plain or arithmetic, that fills the second half of `values` and shows at least three times.
+pub fn observed(values: &[u32]) -> Option<Period> {
+    let steps: Vec<i64> = values.windows(2).map(|pair| i64::from(pair[1]) - i64::from(pair[0])).collect();
+    let mut lengths = repeats(&steps).into_iter().enumerate().skip(1);
+    let (length, matched) =
+        lengths.find(|&(length, matched)| matched >= (2 * length).max(8) && 2 * (length + matched) >= steps.len())?;
+    Some(Period { length, start: steps.len() - length - matched, rise: steps[steps.len() - length..].iter().sum() })
+}
+
+/// For each p, how many of the last values equal those p places before them: the Z-algorithm, from the end.
+fn repeats<T: PartialEq>(values: &[T]) -> Vec<usize> {
+    let (mut matched, back) = (vec![0; values.len()], |at: usize| &values[values.len() - 1 - at]);
+    let mut furthest = 0..0;
+    for shift in 1..values.len() {
+        let mut length =
+            if shift < furthest.end { matched[shift - furthest.start].min(furthest.end - shift) } else { 0 };
+        while shift + length < values.len() && back(length) == back(shift + length) {
+            length += 1;
+        }
+        matched[shift] = length;
+        if shift + length > furthest.end {
+            furthest = shift..shift + length;
+        }
+    }
+    matched
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn repeats_match_comparing_every_shift() {
+        for bits in 0..1 << 10 {
+            let values: Vec<u32> = (0..10).map(|at| bits >> at & 1).collect();
+            let slow = |shift| (shift..10).rev().take_while(|&at| values[at] == values[at - shift]).count();
+            assert_eq!(super::repeats(&values)[1..], (1..10).map(slow).collect::<Vec<_>>());
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! Removes `exists`, maxima, choices and division from linear conditions, so that intervals can decide them.
+
+use super::{Fold, Function, Node, Range, Rewriter, Term, Terms, Var};
+use crate::budget::with_stack;
+
+/// Work allowed for one condition.
+const WORK: u64 = 1_000_000;
+
+impl Terms {
+    /// An equal condition without loops, if one is found.
+    pub fn without_loops(&mut self, condition: Term) -> Option<Term> {
+        let limit = self.work + WORK;
+        self.if_it_fits(|terms| terms.eliminate(condition, limit))?
+    }
+
+    /// Whether some part of it is left to the literal evaluator.
+    pub fn is_opaque(&self, term: Term) -> bool {
+        self.within_term(term, |_| true).into_iter().any(|part| matches!(self.node(part), Node::Opaque(..)))
+    }
+
+    fn eliminate(&mut self, mut condition: Term, limit: u64) -> Option<Term> {
+        loop {
+            condition = self.linearised(condition, limit)?;
+            // A term is made after its parts, so the first loop has none inside it.
+            let inside = self.within_term(condition, |_| true).into_iter();
+            let Some(first) = inside.filter(|&term| matches!(self.node(term), Node::Loop(..))).min() else {
+                return Some(condition);
+            };
+            let Node::Loop(Fold::Any, range, body) = *self.node(first) else { return None };
+            let value = self.var(range.var);
+            let in_range = self.in_range(range, value);
+            let body = self.and([in_range, body]);
+            let exists = self.exists(range.var, body, limit)?;
+            condition = Rewriter::exchanging([(first, exists)]).rewrite(self, condition);
+        }
+    }
+
+    /// A condition that is free of `var`, and holds when some value within its bounds satisfies `body`.
+    fn exists(&mut self, var: Var, body: Term, limit: u64) -> Option<Term> {
+        let (least, most) = self.var_bounds(var);
+        let range = Range { var, low: self.constant(least), high: self.constant(most) };
+        let solved = self.fold_once(Fold::Any, range, body);
+        if self.conjuncts(solved).iter().all(|&part| !matches!(self.node(part), Node::Loop(..))) {
+            return Some(solved);
+        }
+        let (own, mut others): (Vec<_>, Vec<_>) =
+            self.conjuncts(body).into_iter().partition(|&part| self.mentions(part, var));
+        let (mut lows, mut highs) = (vec![range.low], vec![range.high]);
+        for part in own {
+            let Some((low, high)) = self.limits_on(var, part) else {
+                let cases = self.cases(var, part).filter(|_| self.work < limit && !self.overflowed)?;
+                let mut each = Vec::new();
+                for (case, exchange) in cases {
+                    let body = Rewriter::exchanging([exchange]).rewrite(self, body);
+                    let body = self.and([case, body]);
+                    each.push(with_stack(|| self.exists(var, body, limit))?);
+                }
+                return Some(self.or(each));
+            };
+            lows.extend(low);
+            highs.extend(high);
+        }
+        // Between whole numbers there is a whole number, unless they are in the wrong order.
+        others.extend(
+            lows.iter()
+                .flat_map(|&low| highs.iter().map(move |&high| (low, high)))
+                .map(|(low, high)| self.at_most(low, high)),
+        );
+        Some(self.and(others))
+    }
+
+    /// If `condition` only puts `var` between two terms: those two.
+    fn limits_on(&mut self, var: Var, condition: Term) -> Option<(Option<Term>, Option<Term>)> {
+        let Node::Within(core, low, high) = *self.node(condition) else { return None };
+        let (factor, rest) = self.isolate(core, var).filter(|&(_, rest)| !self.mentions(rest, var))?;
+        let mut solve = |end: i64, round_up: bool| {
+            let dividend = self
+                .linear([(rest, -factor.signum())], factor.signum() * end + i64::from(round_up) * (factor.abs() - 1));
+            let divisor = self.constant(factor.abs());
+            self.apply(Function::Divide, dividend, divisor)
+        };
+        let (low, high) = ((low != i64::MIN).then_some(low), (high != i64::MAX).then_some(high));
+        let (low, high) = if factor > 0 { (low, high) } else { (high, low) };
+        Some((low.map(|end| solve(end, true)), high.map(|end| solve(end, false))))
+    }
+
+    /// Conditions of which one holds, each with a part of `condition` and what that part then equals.
+    fn cases(&mut self, var: Var, condition: Term) -> Option<Vec<(Term, (Term, Term))>> {
+        if let Some(negated) = self.as_or(condition).map(<[Term]>::to_vec) {
+            return Some(negated.into_iter().map(|negated| (self.not(negated), (condition, Term::TRUE))).collect());
+        }
+        let mut inside = self.within_term(condition, |term| self.mentions(term, var));
+        inside.sort_unstable();
+        let (term, core, low, high) = inside.into_iter().find_map(|term| match *self.node(term) {
+            Node::Within(core, low, high) if term != condition => Some((term, core, low, high)),
+            _ => None,
+        })?;
+        let sides = [(i64::MIN, low.saturating_sub(1)), (high.saturating_add(1), i64::MAX)];
+        let outside = sides
+            .into_iter()
+            .filter(|(from, to)| from < to)
+            .map(|(from, to)| (self.within(core, from, to), (term, Term::FALSE)));
+        Some(outside.chain([(term, (term, Term::TRUE))]).collect())
+    }
+
+    fn linearised(&mut self, mut condition: Term, limit: u64) -> Option<Term> {
+        while self.work < limit && !self.overflowed {
+            let inside = self.within_term(condition, |_| true).into_iter();
+            let simpler = |term| Some((term, self.multiplied_out(term).or_else(|| self.in_pieces(term))?));
+            let pairs: Vec<_> = inside.filter_map(simpler).collect();
+            if pairs.is_empty() {
+                return Some(condition);
+            }
+            condition = Rewriter::exchanging(pairs).rewrite(self, condition);
+        }
+        None
+    }
+
+    /// A comparison with a maximum or a choice in it, as one comparison for each value that that may take.
+    fn in_pieces(&mut self, condition: Term) -> Option<Term> {
+        let Node::Within(core, low, high) = *self.node(condition) else { return None };
+        self.summands(core).0.into_iter().find_map(|(item, factor)| {
+            let pieces = match self.node(item).clone() {
+                Node::If(test, then, otherwise) => vec![(test, then), (self.not(test), otherwise)],
+                Node::Max(items) => items.iter().map(|&own| (self.at_least_all(own, &items), own)).collect(),
+                _ => return None,
+            };
+            let piece = |(test, value)| {
+                let core = self.linear([(core, 1), (item, -factor), (value, factor)], 0);
+                let holds = self.within(core, low, high);
+                self.and([test, holds])
+            };
+            let pieces: Vec<Term> = pieces.into_iter().map(piece).collect();
+            Some(self.or(pieces))
+        })
+    }
+
+    fn at_least_all(&mut self, own: Term, others: &[Term]) -> Term {
+        let each: Vec<Term> = others.iter().map(|&other| self.at_most(other, own)).collect();
+        self.and(each)
+    }
+
+    /// A comparison with a quotient in it, as from `a <= h / 2` to `2 * a <= h`.
+    fn multiplied_out(&mut self, condition: Term) -> Option<Term> {
+        let Node::Within(core, low, high) = *self.node(condition) else { return None };
+        let (quotient, sign, dividend, divisor) = self.summands(core).0.into_iter().find_map(|(item, sign)| {
+            let Node::Apply(Function::Divide, dividend, divisor) = *self.node(item) else { return None };
+            self.as_constant(divisor).filter(|&by| by > 0 && sign.abs() == 1).map(|by| (item, sign, dividend, by))
+        })?;
+        // The core times the divisor, but for the remainder, which is added if the sign is positive.
+        let scaled = self.linear([(core, divisor), (quotient, -sign * divisor), (dividend, sign)], 0);
+        let slack = if sign > 0 { (0, divisor - 1) } else { (1 - divisor, 0) };
+        let end = |end: i64, slack| {
+            if end == i64::MIN || end == i64::MAX { Some(end) } else { end.checked_mul(divisor)?.checked_add(slack) }
+        };
+        Some(self.within(scaled, end(low, slack.0)?, end(high, slack.1)?))
+    }
+}

@@ -1,0 +1,64 @@
+//! The text of `solve`: who wins and how, and by which route that was found.
+
+use std::io::{self, Write};
+
+use super::summary::{advice, opening, play_words};
+use super::text::paragraph;
+use super::winner;
+use crate::analysis::{Route, Solution};
+use crate::graph::Play;
+use crate::scheme::{Position, Scheme};
+use crate::words::grouped;
+
+pub fn write_solution(
+    out: &mut dyn Write,
+    scheme: &Scheme,
+    start: &Position,
+    play: Play,
+    solution: &Solution,
+    is_complete: bool,
+) -> io::Result<()> {
+    opening(out, scheme, start)?;
+    let Some(value) = solution.value else {
+        return writeln!(out, "The work stopped early, so who wins is not known.");
+    };
+    writeln!(out, "{}: the {} player wins.", play_words(play), winner(value))?;
+    let how = match &solution.winning_move {
+        Some(to) => format!("To win, {}.", advice(scheme, start, to)),
+        None if value == 0 => "The first player has no winning move.".to_owned(),
+        None if is_complete => "The first player has no move.".to_owned(),
+        None => "The work stopped before a winning move was found.".to_owned(),
+    };
+    paragraph(out, "  ", &how)?;
+    if play == Play::Normal {
+        writeln!(out, "The start has Grundy value {value}.")?;
+    }
+    writeln!(out, "\nRoute")?;
+    solution.routes.iter().try_for_each(|&taken| paragraph(out, "  ", &route(taken)))
+}
+
+fn route(route: Route) -> String {
+    match route {
+        Route::Everything { mirrors: false } => "Every reachable position was solved.".to_owned(),
+        Route::Everything { mirrors: true } => {
+            "Every reachable position was solved, or a mirror image of it.".to_owned()
+        }
+        Route::Added { piles: false } => "The summands were solved apart, and their values added by xor.".to_owned(),
+        Route::Added { piles: true } => {
+            "The piles that no move joins were solved apart, and their values added by xor.".to_owned()
+        }
+        Route::FlatParts => "Every part is flat, so the sum follows from Yamasaki's Theorem 3.".to_owned(),
+        Route::WildParts => "Some part is not known to be flat, so the sum was solved as a whole.".to_owned(),
+        Route::Sequence(None) => "The values of single heaps were worked out in turn.".to_owned(),
+        Route::Sequence(Some(period)) => format!(
+            "The values of single heaps have the proved period {} from {}.",
+            grouped(period.length),
+            grouped(period.start)
+        ),
+        Route::Search { components, shapes } => format!(
+            "A search stopped at the first winning move of each position.{}{}",
+            if components { " It split positions into independent components." } else { "" },
+            if shapes { " It recognised a shape wherever that turned up again." } else { "" },
+        ),
+    }
+}

@@ -1,0 +1,222 @@
+//! `sequence` against the literal engine and against the plain quadratic method, and what it calls proved.
+
+use super::Files;
+use super::engines::{hunt, tunings};
+use super::rules::{Board, random_game};
+use crate::budget::Budget;
+use crate::diagnostic::Result;
+use crate::graph::{Engine, Explorer, Game, Sequence};
+use crate::plan::{Method, Tuning};
+use crate::scheme::{Position, Rule};
+
+pub const ON_CODES: [Method; 4] = [Method::Codes, Method::SparseSpace, Method::Ahead, Method::Periods];
+
+fn sequence(files: &Files, tuning: Tuning, last: i64) -> Result<Sequence> {
+    let budget = Budget::new(usize::MAX, || 0, 2);
+    let game = Game::new(&files.load().expect("it checks").scheme, Engine::Compiled(tuning), &budget)?;
+    let mut sequence = Sequence::new(&game, 0, last, &budget);
+    sequence.complete(&game, &budget).map(|()| sequence)
+}
+
+fn values(sequence: &Sequence) -> Vec<Option<u32>> {
+    sequence.known().map(|size| sequence.value(size)).collect()
+}
+
+fn period(rule: &str, last: i64) -> Option<(usize, usize)> {
+    let sequence =
+        sequence(&Files::single(format!("game g {rule}")), Tuning::default(), last).expect("it has no error");
+    sequence.proved.map(|(period, _)| (period.length, period.start))
+}
+
+/// The literal engine explores whole positions, and so does not even assume that values add.
+#[test]
+fn engines_agree_on_the_sequences_of_random_rules() {
+    let compare = |seed: u64| {
+        let board = if seed.is_multiple_of(3) { Board::Piles } else { Board::Heaps };
+        let mut games = (0..).map(|draw| random_game(board, 100 * seed + draw));
+        let files = games.find(|files| files.load().is_ok_and(|loaded| loaded.scheme.piles().len() <= 1)).unwrap();
+        let (scheme, budget) = (files.load().unwrap().scheme, Budget::unlimited());
+        let last = scheme.piles().first().copied().unwrap_or(11);
+        let mut explorer = Explorer::new(Game::new(&scheme, Engine::Literal, &budget).unwrap().space);
+        let value = |size| {
+            let position =
+                if board == Board::Heaps { Position::heaps(vec![size]) } else { Position::Sizes(vec![size]) };
+            match Rule::new(&scheme, &budget).admit(&position) {
+                Err(error) if error.code == "not_a_position" => Ok(None),
+                admitted => admitted.and_then(|()| Ok(Some(explorer.values(&position, &budget)?.grundy))),
+            }
+        };
+        let Ok(slow) = (0..=last).map(value).collect::<Result<Vec<_>>>() else { return false };
+        for tuning in tunings(seed) {
+            assert_eq!(
+                sequence(&files, tuning, last).map(|fast| values(&fast)),
+                Ok(slow.clone()),
+                "seed {seed}\n{files}"
+            );
+        }
+        slow.iter().any(|value| value.is_some_and(|value| value > 0))
+    };
+    hunt(compare, 200, &[]);
+}
+
+/// A take-and-break code. Bit j of the k-th digit, from 0, allows taking k stones and leaving j heaps.
+struct Code {
+    digits: Vec<u8>,
+    /// The last digit goes on for ever.
+    repeats: bool,
+    least: usize,
+    gap: usize,
+    /// No smaller heap has a move.
+    from: usize,
+}
+
+impl Code {
+    fn text(&self) -> String {
+        let Code { digits, repeats, least, gap, from } = self;
+        let count = digits.len();
+        format!(
+            "game g heaps [1] move m(h, H): h >= {from} and |H| <= 3 and let k = h - sum(H):
+             ({repeats} or k < {count}) and bit({digits:?}[min(k + 1, {count})], |H|)
+             and (|H| != 2 or H[2] >= {least} and H[1] - H[2] >= {gap})"
+        )
+    }
+
+    fn values(&self, last: usize) -> Vec<u32> {
+        let mut values = vec![0];
+        for heap in 1..=last {
+            let mut seen = vec![false; 4 * heap + 2];
+            let most = if self.repeats { heap } else { heap.min(self.digits.len() - 1) };
+            for take in (0..=most).filter(|_| heap >= self.from) {
+                let (digit, rest) = (self.digits[take.min(self.digits.len() - 1)], heap - take);
+                if take > 0 && digit & if rest == 0 { 1 } else { 2 } != 0 {
+                    seen[values[rest] as usize] = true;
+                }
+                for a in (self.least..rest).take_while(|a| digit & 4 != 0 && 2 * a + self.gap <= rest) {
+                    seen[(values[a] ^ values[rest - a]) as usize] = true;
+                }
+                for (a, b) in
+                    (1..rest).take_while(|_| digit & 8 != 0).flat_map(|a| (a..=(rest - a) / 2).map(move |b| (a, b)))
+                {
+                    seen[(values[a] ^ values[b] ^ values[rest - a - b]) as usize] = true;
+                }
+            }
+            values.push(seen.iter().position(|seen| !seen).unwrap() as u32);
+        }
+        values
+    }
+}
+
+#[test]
+fn engines_agree_with_the_quadratic_method_on_random_codes() {
+    let compare = |seed: u64| {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let (is_hexadecimal, repeats) = (rng.u8(..6) == 0, rng.u8(..6) == 0);
+        let mut digits: Vec<u8> = (0..rng.usize(2..5)).map(|_| rng.u8(..if is_hexadecimal { 16 } else { 8 })).collect();
+        digits[0] &= if rng.bool() { 0 } else { 12 };
+        let mut rarely = |most: usize| if rng.u8(..5) == 0 { rng.usize(..most) } else { 0 };
+        let code = Code { digits, repeats, least: 1 + rarely(4), gap: rarely(4), from: rarely(12) };
+        let last = if is_hexadecimal && repeats {
+            40
+        } else if is_hexadecimal || repeats {
+            130
+        } else {
+            1400
+        };
+        let (files, slow) = (Files::single(code.text()), code.values(last));
+        let expected: Vec<Option<u32>> = slow.iter().copied().map(Some).collect();
+        let endless = Tuning { eager: true, off: 1 << Method::Periods as u32, ..Tuning::default() };
+        for tuning in [Tuning::default(), endless] {
+            let fast = sequence(&files, tuning, last as i64).unwrap();
+            assert!(fast.code.covers_all(200) && values(&fast) == expected, "seed {seed}\n{files}");
+            // The values are right well past those that proved it, so it is a period. It must also be the least.
+            if let Some((period, _)) = fast.proved {
+                let repeats =
+                    |length: usize, start: usize| (start..=last - length).all(|at| slow[at] == slow[at + length]);
+                assert!(period.start == 0 || !repeats(period.length, period.start - 1), "seed {seed}\n{files}");
+                assert!(!(1..period.length).any(|length| repeats(length, period.start)), "seed {seed}\n{files}");
+            }
+        }
+        slow.iter().any(|&value| value > 0)
+    };
+    hunt(compare, 120, &ON_CODES);
+}
+
+/// Kayles has period 12 from 71, and Dawson's chess period 34 from 52 (OEIS A002186 and A002187).
+#[test]
+fn an_octal_code_is_recognised_in_any_natural_wording() {
+    let kayles = [
+        "|H| <= 2 and h - sum(H) in {1, 2}",
+        "|H| < 3 and h - 2 <= sum(H) < h",
+        "|H| in 0..2 and (sum(H) = h - 1 or sum(H) + 2 = h)",
+        "exists k in 1..2: sum(H) + k = h and |H| <= 2",
+        "exists k in 1..2, a, b in 0..h where a >= b: a + b + k = h and H = [x for x in [a, b] where x > 0]",
+        "exists k in 1..2, a in 0..h - k: H = [x for x in [max(a, h - k - a), min(a, h - k - a)] where x > 0]",
+        "exists k in 1..2: h = k and H = [] or H = [h - k] or exists a in 1..(h - k) / 2: H = [h - k - a, a]",
+        "exists i, j in 1..h where i <= j <= i + 1: |H| <= 2 and sorted(H) = sorted([x for x in [i - 1, h - j] where x > 0])",
+        "if H = [] then h <= 2 else if |H| = 1 then h - H[1] <= 2 else |H| = 2 and 1 <= h - H[1] - H[2] <= 2",
+        "not (|H| > 2 or sum(H) = h or h - sum(H) > 2)",
+    ];
+    let missed: Vec<_> = kayles
+        .iter()
+        .filter(|rule| period(&format!("heaps [9] move m(h, H): {rule}"), 170) != Some((12, 71)))
+        .collect();
+    assert!(missed.is_empty(), "{missed:#?}");
+    let dawson = "heaps [9] move a(h, H): h = 1 move b(h, H): |H| <= 1 and sum(H) = h - 2 move c(h, H): |H| <= 2 and sum(H) = h - 3";
+    assert_eq!(period(dawson, 200), Some((34, 52)));
+    for rule in ["|A - B| in {1, 2}", "|A| - 3 < |B|", "exists k in 1..2: |B| + k = |A|", "counts(A - B) in {[1], [2]}"]
+    {
+        assert_eq!(period(&format!("piles [50] move m(A, B): {rule}"), 50), Some((3, 0)), "{rule}");
+    }
+}
+
+#[test]
+fn no_period_is_proved_of_a_rule_that_changes_later() {
+    let late = [
+        "h > 5000",
+        "h = 10 ^ 17",
+        "exists x in [7, 10 ^ 17]: h = x and h > 7",
+        "h > 9 * 10 ^ 18",
+        "h / 10 ^ 9 / 10 ^ 9 > 0",
+        "h mod 1000003 = 0",
+        "h * h > 10 ^ 12",
+        "isqrt(h) > 999",
+        "bit(h, 60)",
+    ];
+    for condition in late {
+        assert_eq!(
+            period(&format!("heaps [9] move m(h, H): |H| <= 1 and (h - sum(H) = 1 or {condition})"), 300),
+            None,
+            "{condition}"
+        );
+    }
+    for rule in ["|A - B| = 1 or |A| > 5000", "|A - B| in {1, 1000}", "|A - B| mod 1000 = 1"] {
+        assert_eq!(period(&format!("piles [300] move m(A, B): {rule}"), 300), None, "{rule}");
+    }
+    assert_eq!(period("heaps [9] move m(h, H): |H| <= 1 and h - sum(H) = 1 or |H| = 400", 100), None);
+}
+
+/// The last value that the theorem of Guy and Smith needs for Kayles is that of 2·71 + 2·12 + 2 − 1.
+#[test]
+fn a_period_is_proved_as_soon_as_the_theorem_applies() {
+    let kayles = "heaps [9] move m(h, H): |H| <= 2 and h - sum(H) in {1, 2}";
+    assert_eq!([166, 167].map(|last| period(kayles, last)), [None, Some((12, 71))]);
+}
+
+/// Lasker's theorem: G(n) = n, except that 4k + 3 and 4k + 4 change places.
+#[test]
+fn values_outgrow_one_byte_and_two() {
+    let lasker = Files::single("game g heaps [1] move m(h, H): |H| <= 1 or |H| = 2 and sum(H) = h".to_owned());
+    let expected = (0..=2000).map(|n: u32| {
+        Some(if n % 4 == 3 {
+            n + 1
+        } else if n.is_multiple_of(4) {
+            n.saturating_sub(1)
+        } else {
+            n
+        })
+    });
+    assert_eq!(values(&sequence(&lasker, Tuning::default(), 2000).unwrap()), expected.collect::<Vec<_>>());
+    let nim = sequence(&Files::single("game g heaps [1] move m(h, H): |H| <= 1".to_owned()), Tuning::default(), 70_000)
+        .unwrap();
+    assert!(values(&nim).into_iter().eq((0..=70_000).map(Some)));
+}

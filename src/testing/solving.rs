@@ -1,0 +1,121 @@
+//! `solve` against the literal engine, in both conventions and by every route.
+
+use std::path::Path;
+
+use super::Files;
+use super::engines::{hunt, tunings};
+use super::rules::{Board, random_game, random_step_rule, random_wide_game};
+use super::splitting::{random_graph_game, random_piles_game};
+use crate::analysis::Solution;
+use crate::budget::Budget;
+use crate::graph::{Engine, Game, Play, Scope, Survey};
+use crate::plan::{Method, Tuning};
+use crate::scheme::{Loaded, Position};
+
+pub const ON_GRAPHS: [Method; 7] = [
+    Method::Components,
+    Method::Lattices,
+    Method::Likeness,
+    Method::GraphForms,
+    Method::Mirrors,
+    Method::Search,
+    Method::Walk,
+];
+pub const ON_PILES: [Method; 1] = [Method::SeparatePiles];
+
+fn without(methods: &[Method]) -> Tuning {
+    Tuning { eager: true, off: methods.iter().map(|&method| 1 << method as u32).sum(), ..Tuning::default() }
+}
+
+fn solve(game: &Game, start: &Position, play: Play, budget: &Budget) -> Solution {
+    let mut solution = Solution::default();
+    solution.complete(game, start, play, budget).expect("the slow twin met no error");
+    solution
+}
+
+/// Whether `solution` has the value that `survey` gives, and a move exactly if one wins, which is one of those.
+fn is_right(solution: &Solution, play: Play, survey: &Survey, start: &Position, options: &[Position]) -> bool {
+    let value = |position| match (survey.values(position), play) {
+        (values, Play::Normal) => values.grundy,
+        (values, Play::Misere) => values.misere_grundy.min(1),
+    };
+    let mut winning = options.iter().filter(|option| value(option) == 0);
+    solution.value == Some(value(start))
+        && match &solution.winning_move {
+            Some(own) => winning.any(|option| option == own),
+            None => winning.next().is_none(),
+        }
+}
+
+/// Solves the start and two other positions. Returns whether the literal engine answered, and found a move.
+fn compare(files: &Files, seed: u64) -> bool {
+    let (budget, Ok(Loaded { scheme, start })) = (Budget::unlimited(), files.load()) else { return false };
+    let mut literal = Game::new(&scheme, Engine::Literal, &budget).unwrap();
+    let Ok(survey) = literal.survey(&start, Scope::Reachable, &budget) else { return false };
+    let (rows, mut rng) = (survey.rows(&budget).unwrap(), fastrand::Rng::with_seed(seed));
+    let starts = [&start, &rng.choice(&rows).unwrap().0, &rng.choice(&rows).unwrap().0];
+    let starts = starts.map(|start| (start, literal.space.options(start, &budget).unwrap()));
+    let [_, eager, partial] = tunings(seed);
+    let searching =
+        [without(&[Method::Walk, Method::Sweep]), without(&[Method::Walk, Method::GraphForms, Method::Lattices])];
+    for (at, tuning) in [eager, partial].into_iter().chain(searching).enumerate() {
+        let game = Game::new(&scheme, Engine::Compiled(tuning), &budget).unwrap();
+        for ((start, options), play) in starts.iter().flat_map(|start| [(start, Play::Normal), (start, Play::Misere)]) {
+            let solution = solve(&game, start, play, &budget);
+            assert!(
+                is_right(&solution, play, &survey, start, options),
+                "seed {seed}, tuning {at}, {play:?} at {start:?}: {solution:?}\n{files}"
+            );
+        }
+    }
+    rows.len() > 1
+}
+
+#[test]
+fn engines_agree_in_solving_graph_games() {
+    hunt(|seed| compare(&random_graph_game(seed), seed), 150, &ON_GRAPHS);
+}
+
+#[test]
+fn engines_agree_in_solving_separate_piles() {
+    hunt(|seed| compare(&random_piles_game(seed), seed), 80, &ON_PILES);
+}
+
+#[test]
+fn engines_agree_in_solving_random_rules() {
+    let game = |seed: u64| match seed % 5 {
+        4 => random_step_rule(seed),
+        board => random_game([Board::Piles, Board::Stones, Board::Heaps, Board::Sum][board as usize], seed),
+    };
+    hunt(|seed| compare(&game(seed), seed), 300, &[]);
+}
+
+#[test]
+fn engines_agree_in_solving_wide_boards() {
+    hunt(|seed| compare(&random_wide_game(seed), seed), 6, &[]);
+}
+
+/// These are large enough for threads to start, and for a small table to fill.
+#[test]
+fn threads_and_a_full_table_change_no_answer() {
+    let games: [(&str, &[&str]); 3] =
+        [("cram", &["rows=3", "columns=7"]), ("chomp", &["rows=6", "columns=7"]), ("wythoff", &["a=40", "b=50"])];
+    for (name, params) in games {
+        let text = std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("games/{name}.game")));
+        let params: Vec<String> = params.iter().map(|&param| param.to_owned()).collect();
+        let (Loaded { scheme, start }, roomy) =
+            (Files::single(text.unwrap()).load_with(&params).unwrap(), Budget::unlimited());
+        let mut game =
+            Game::new(&scheme, Engine::Compiled(without(&[Method::Walk, Method::Sweep, Method::Likeness])), &roomy)
+                .unwrap();
+        let (survey, options) =
+            (game.survey(&start, Scope::Reachable, &roomy).unwrap(), game.space.options(&start, &roomy).unwrap());
+        for play in [Play::Normal, Play::Misere] {
+            let alone = solve(&game, &start, play, &roomy);
+            assert!(is_right(&alone, play, &survey, &start, &options), "{name}");
+            for (memory, threads) in [(usize::MAX, 4), (160_000, 1), (160_000, 3)] {
+                assert_eq!(solve(&game, &start, play, &Budget::new(memory, || 0, threads)), alone, "{name}");
+            }
+        }
+    }
+}

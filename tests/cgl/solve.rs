@@ -1,0 +1,66 @@
+//! `solve` and `sequence` on sizes that cannot be listed, and their formats.
+
+use serde_json::json;
+
+use crate::{answer, failure, json, run};
+
+/// Kayles has period 12 from 71, so 10¹² has the value of 76, and any heap that of one below 84.
+#[test]
+fn the_move_from_a_huge_heap_wins() {
+    let result = answer(&["solve", "octal.game", "--at", "10 ^ 12, 5"], "");
+    let small = answer(&["sequence", "octal.game", "--to", "83"], "")["values"].clone();
+    let value = |heap: u64| small[if heap < 72 { heap } else { 72 + heap % 12 } as usize].as_u64().expect("a value");
+    let heaps: Vec<u64> = serde_json::from_value(result["move"].clone()).expect("a move");
+    assert_eq!((&result["grundy"], heaps.iter().fold(0, |sum, &heap| sum ^ value(heap))), (&json!(1 ^ 4), 0));
+    assert!((1_000_000_000_003..=1_000_000_000_004).contains(&heaps.iter().sum::<u64>()));
+}
+
+/// Bouton's rules for Nim, normal and misère.
+#[test]
+fn piles_that_no_move_joins_are_solved_apart() {
+    assert_eq!(
+        answer(&["solve", "nim.game", "-p", "sizes=100000,200000,300000"], "")["grundy"],
+        100_000 ^ 200_000 ^ 300_000
+    );
+    let misere = answer(&["solve", "nim.game", "-p", "sizes=1,1,3000,1,1", "--misere"], "");
+    assert_eq!(misere, json!({"grundy": null, "outcome": "N", "move": [1, 1, 1, 1, 1]}));
+}
+
+#[test]
+fn a_line_of_play_may_be_a_million_moves_long() {
+    let file = "game g piles [1000000, 1] move m(A, B): counts(A - B) = [1, 0] or counts(A) = [0, 1] measure(A): |A|";
+    assert_eq!(answer(&["solve", "-", "--misere"], file)["outcome"], "P");
+}
+
+#[test]
+fn where_analyze_has_no_room_it_points_to_solve_which_has() {
+    let game = ["cram.game", "-p", "rows=5", "-p", "columns=5", "--max-memory", "4M"];
+    let (status, result) = json(&[&["analyze"], &game[..]].concat(), "");
+    assert!(status == 3 && result["errors"][0]["help"].as_str().is_some_and(|help| help.contains("`cgl solve`")));
+    assert_eq!(answer(&[&["solve"], &game[..]].concat(), "")["grundy"], 0);
+}
+
+#[test]
+fn a_size_that_is_no_position_has_no_value() {
+    let file = "game g piles [3] position(A): |A| != 1 move m(A, B): true";
+    assert_eq!(answer(&["sequence", "-", "--to", "9"], file)["values"], json!([0, null, 1, 2]));
+    assert_eq!(run(&["sequence", "-", "--format", "bfile"], file).stdout, "0 0\n2 1\n3 2\n");
+    assert_eq!(run(&["sequence", "-", "--format", "csv"], file).stdout, "size,grundy\n0,0\n1,\n2,1\n3,2\n");
+    assert_eq!(failure(&["sequence", "kayles.game"], ""), (2, "no_sequence".to_owned()));
+}
+
+/// Lasker's Nim has G(n + 4) = G(n) + 4 from n = 1.
+#[test]
+fn a_period_that_is_only_observed_is_kept_apart() {
+    let result = answer(&["sequence", "lasker.game", "--to", "100", "--summary"], "");
+    assert_eq!(
+        (&result["period"], &result["observed"]),
+        (&json!(null), &json!({"period": 4, "preperiod": 1, "saltus": 4}))
+    );
+}
+
+#[test]
+fn after_a_limit_the_values_so_far_are_given() {
+    let (status, result) = json(&["sequence", "grundys.game", "--to", "10^9", "--timeout", "0.5"], "");
+    assert_eq!((status, &result["max"], &result["values"][13]), (3, &json!(null), &json!(3)));
+}
