@@ -174,7 +174,7 @@ impl Heaps {
         let Some(tuning) = self.engine.tuning() else { return Ok(&mut []) };
         if heap > self.largest {
             self.largest = heap.max(self.largest.saturating_mul(2)).max(2);
-            self.most = most_heaps(&self.scheme, self.largest, tuning, budget).unwrap_or(usize::MAX);
+            self.most = most_heaps(&self.scheme, self.largest, tuning, budget).map_or(usize::MAX, |(most, _)| most);
             self.movers.clear();
         }
         let most = self.most.min(heap as usize);

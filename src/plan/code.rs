@@ -11,7 +11,7 @@ use super::machine::{Machine, Registers};
 use super::term::{Bounds, Layout, Rewriter, Term, Terms, Var};
 use super::tuning::{Method, Tuning};
 use crate::budget::Budget;
-use crate::scheme::{Board, Position, Rule, Scheme};
+use crate::scheme::{Board, Scheme};
 
 /// The rule is examined on heaps up to this size. Terms must be able to add several of them.
 const LARGEST: i64 = 1 << 58;
@@ -31,7 +31,7 @@ pub struct HeapCode {
     /// No move leaves more heaps than this.
     most: usize,
     pub exact_from: i64,
-    /// Nothing shows that the rule changes past the sizes that were examined.
+    /// The rule cannot change past the sizes that were examined.
     is_endless: bool,
 }
 
@@ -50,12 +50,12 @@ pub struct Family {
 impl HeapCode {
     /// On `heaps`; or on `piles`, for one pile while the others are empty. An empty pile counts as no heap.
     pub fn of(scheme: &Scheme, pile: usize, tuning: Option<Tuning>, budget: &Budget) -> HeapCode {
-        let mut code = HeapCode { most: usize::MAX, is_endless: true, ..HeapCode::default() };
+        let mut code = HeapCode { most: usize::MAX, ..HeapCode::default() };
         let Some(tuning) = tuning.filter(|tuning| tuning.allows(Method::Codes)) else { return code };
-        code.most = match scheme.board {
-            Board::Heaps => most_heaps(scheme, LARGEST, tuning, budget).unwrap_or(usize::MAX),
+        (code.most, code.is_endless) = match scheme.board {
+            Board::Heaps => most_heaps(scheme, LARGEST, tuning, budget).unwrap_or((usize::MAX, false)),
             _ if scheme.has_measure() || !scheme.module.positions.is_empty() => return code,
-            _ => 1,
+            _ => (1, true),
         };
         for heaps in 0..=code.most.min(MAX_HEAPS) {
             let Some(mut moves) = Moves::new(scheme, pile, heaps, tuning, budget) else { continue };
@@ -64,16 +64,20 @@ impl HeapCode {
                 code.families.extend(families);
                 code.covered |= 1 << heaps;
                 code.exact_from = code.exact_from.max(moves.exact_from);
-                code.is_endless &= moves.is_modest;
+                code.is_endless &= moves.is_scale_free;
             }
         }
-        code.is_endless &= code.holds_at_the_top(scheme, budget);
         code
     }
 
     /// Whether the families have every move of this heap that leaves so many heaps.
     pub fn covers(&self, heap: i64, heaps: usize) -> bool {
         heaps > self.most || heap >= self.exact_from && heaps <= MAX_HEAPS && self.covered >> heaps & 1 == 1
+    }
+
+    /// Whether the rule shows a limit to the number of heaps that a move leaves.
+    pub fn limits_heaps(&self) -> bool {
+        self.most != usize::MAX
     }
 
     /// Whether no move of this heap need be listed.
@@ -86,21 +90,6 @@ impl HeapCode {
         let is_octal = |family: &Family| family.heaps <= 2 && (family.least, family.gap) == (1, 0) && !family.is_ray();
         let most = self.families.iter().map(|family| *family.takes.end()).max().unwrap_or(0);
         (self.is_endless && self.covers_all(0) && self.families.iter().all(is_octal)).then_some(most)
-    }
-
-    /// Tries a few steps literally, from a heap near the largest number that the language has.
-    fn holds_at_the_top(&self, scheme: &Scheme, budget: &Budget) -> bool {
-        let (Some(limit), Board::Heaps) = (self.octal_limit(), &scheme.board) else { return true };
-        let (heap, mut rule) = (i64::MAX - 64, Rule::briefly(scheme, budget));
-        let takes = (0..=limit.min(16) + 1).chain([heap / 2, heap - 2, heap]);
-        takes.flat_map(|take| [0, 1].map(|small| (take, Position::heaps(vec![heap - take - small, small])))).all(
-            |(take, to)| {
-                let is_candidate = to.stone_count() == (heap - take) as u128 && to.sizes() != [heap];
-                let expected =
-                    self.families.iter().any(|family| family.heaps == to.sizes().len() && family.takes.contains(&take));
-                !is_candidate || rule.allows(&scheme.module.moves, &Position::Sizes(vec![heap]), &to) != Ok(!expected)
-            },
-        )
     }
 }
 
@@ -135,8 +124,7 @@ struct Moves<'a> {
     rises: Vec<Var>,
     exact_from: i64,
     tries: u32,
-    /// The rule mentions no number near [`FAR`].
-    is_modest: bool,
+    is_scale_free: bool,
 }
 
 impl<'a> Moves<'a> {
@@ -149,9 +137,8 @@ impl<'a> Moves<'a> {
                 Layout { before: bounds.clone(), after: bounds, ..Layout::of(scheme) }
             }
         };
-        let Formula { mut terms, clauses, fault, largest_constant, .. } =
+        let Formula { mut terms, clauses, fault, is_scale_free, .. } =
             Formula::new(scheme, layout, Some(&scheme.module.moves), tuning, budget)?;
-        let is_modest = largest_constant < FAR as u64 / 2;
         let take = terms.fresh((i64::from(heaps == 0), FAR));
         let rises: Vec<Var> = (0..heaps).map(|_| terms.fresh((0, FAR))).collect();
         let mut sizes = Vec::new();
@@ -181,7 +168,7 @@ impl<'a> Moves<'a> {
             rises,
             exact_from: 0,
             tries: 0,
-            is_modest,
+            is_scale_free,
         })
     }
 

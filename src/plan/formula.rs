@@ -27,8 +27,8 @@ pub struct Formula {
     pub clauses: Vec<Term>,
     /// Holds wherever reading the rule literally may raise an error.
     pub fault: Term,
-    /// Except on `stones`, the greatest magnitude of a constant in the rule.
-    pub largest_constant: u64,
+    /// See [`Lowering::is_scale_free`].
+    pub is_scale_free: bool,
 }
 
 impl Layout {
@@ -87,28 +87,31 @@ impl Formula {
             steps.push(Guarded { holds: lowering.terms.not(holds), fault });
         }
         let fault = lowering.in_turn(&steps).fault;
-        let Lowering { mut terms, recipes, largest_constant, .. } = lowering;
-        let largest_constant = largest_constant.max(terms.largest_entry());
+        let is_scale_free = lowering.is_scale_free();
+        let Lowering { mut terms, recipes, .. } = lowering;
         let moved = if terms.layout.stones { some_change(&mut terms) } else { Term::TRUE };
         let fault = terms.and([fault, moved]);
-        (!terms.overflowed).then_some(Formula { terms, recipes, is_position, clauses, fault, largest_constant })
+        (!terms.overflowed).then_some(Formula { terms, recipes, is_position, clauses, fault, is_scale_free })
     }
 }
 
-/// On `heaps`, a number such that no move leaves more heaps than that, if the rule shows one.
-pub fn most_heaps(scheme: &Scheme, largest: i64, tuning: Tuning, budget: &Budget) -> Option<usize> {
-    [0, 1, 2, 3, 4, 6, 8, 16].into_iter().take_while(|&most| most + 1 < largest).map(|most| most as usize).find(
-        |&most| {
-            let layout =
-                Layout { before: vec![(1, largest)], after: vec![(most as i64 + 1, largest)], ..Layout::default() };
-            let mut lowering = Lowering::new(scheme, Terms::new(layout), budget);
-            let pair = lowering.heap_and_unknown_list();
-            scheme.module.moves.iter().all(|clause| {
-                let lowered = attempt(&mut lowering, tuning, |lowering| lowering.condition(&clause.body, &pair));
-                lowered.is_some_and(|lowered| lowered.holds == Term::FALSE && !lowering.terms.overflowed)
-            })
-        },
-    )
+/// On `heaps`, a number such that no move leaves more heaps than that, if the rule shows one; and whether
+/// what shows it is scale-free.
+pub fn most_heaps(scheme: &Scheme, largest: i64, tuning: Tuning, budget: &Budget) -> Option<(usize, bool)> {
+    [0, 1, 2, 3, 4, 6, 8, 16].into_iter().take_while(|&most| most + 1 < largest).find_map(|most| {
+        let more = vec![(most + 1, largest)];
+        let mut lowering = Lowering::new(
+            scheme,
+            Terms::new(Layout { before: more.clone(), after: more, ..Layout::default() }),
+            budget,
+        );
+        let pair = lowering.heap_and_unknown_list();
+        let is_limit = scheme.module.moves.iter().all(|clause| {
+            let lowered = attempt(&mut lowering, tuning, |lowering| lowering.condition(&clause.body, &pair));
+            lowered.is_some_and(|lowered| lowered.holds == Term::FALSE && !lowering.terms.overflowed)
+        });
+        is_limit.then(|| (most as usize, lowering.is_scale_free()))
+    })
 }
 
 fn condition<'a>(lowering: &mut Lowering<'a>, body: &'a Body, arguments: &[Symbol], tuning: Tuning) -> Option<Guarded> {

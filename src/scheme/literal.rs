@@ -27,18 +27,13 @@ impl<'a> Rule<'a> {
         Self { scheme, evaluator: Evaluator::new(scheme, Meter::unlimited(budget)) }
     }
 
-    /// It fails once it has taken about the time that planning does.
-    pub fn briefly(scheme: &'a Scheme, budget: &'a Budget) -> Self {
-        Self { scheme, evaluator: Evaluator::new(scheme, Meter::new(budget, QUICK_STEPS)) }
-    }
-
-    /// Whether every pair on a board of `piles` or `stones` can be read, with no error, and briefly.
+    /// Whether every pair on a board of `piles` or `stones` can be read, with no error, in about the time that planning takes.
     pub fn is_quick(scheme: &'a Scheme, budget: &'a Budget) -> bool {
         let whole = match &scheme.board {
             Board::Piles(sizes) => Position::Sizes(sizes.clone()),
             _ => Position::Stones((0..scheme.stones().len() as u32).collect()),
         };
-        let mut rule = Self::briefly(scheme, budget);
+        let mut rule = Self { scheme, evaluator: Evaluator::new(scheme, Meter::new(budget, QUICK_STEPS)) };
         let mut read = |from: &Position| rule.each_option(from, &mut |_| Ok(()));
         whole.stone_count() <= QUICK_STONES
             && read(&whole).and_then(|()| each_candidate(scheme, &whole, &mut read)).is_ok()

@@ -154,6 +154,7 @@ fn an_octal_code_is_recognised_in_any_natural_wording() {
         "exists k in 1..2: h = k and H = [] or H = [h - k] or exists a in 1..(h - k) / 2: H = [h - k - a, a]",
         "exists i, j in 1..h where i <= j <= i + 1: |H| <= 2 and sorted(H) = sorted([x for x in [i - 1, h - j] where x > 0])",
         "if H = [] then h <= 2 else if |H| = 1 then h - H[1] <= 2 else |H| = 2 and 1 <= h - H[1] - H[2] <= 2",
+        "exists k in 1..2, a in 0..h - k: let b = h - k - a: H = if a + b = 0 then [] else if a = 0 or b = 0 then [a + b] else [max(a, b), min(a, b)]",
         "not (|H| > 2 or sum(H) = h or h - sum(H) > 2)",
     ];
     let missed: Vec<_> = kayles
@@ -162,6 +163,8 @@ fn an_octal_code_is_recognised_in_any_natural_wording() {
         .collect();
     assert!(missed.is_empty(), "{missed:#?}");
     let dawson = "heaps [9] move a(h, H): h = 1 move b(h, H): |H| <= 1 and sum(H) = h - 2 move c(h, H): |H| <= 2 and sum(H) = h - 3";
+    assert_eq!(period(dawson, 200), Some((34, 52)));
+    let dawson = "heaps [9] move m(h, H): exists i in 1..h: H = [x for x in [max(i - 2, h - i - 1), min(i - 2, h - i - 1)] where x > 0]";
     assert_eq!(period(dawson, 200), Some((34, 52)));
     for rule in ["|A - B| in {1, 2}", "|A| - 3 < |B|", "exists k in 1..2: |B| + k = |A|", "counts(A - B) in {[1], [2]}"]
     {
@@ -177,6 +180,10 @@ fn no_period_is_proved_of_a_rule_that_changes_later() {
         "exists x in [7, 10 ^ 17]: h = x and h > 7",
         "h > 9 * 10 ^ 18",
         "h / 10 ^ 9 / 10 ^ 9 > 0",
+        "h / 10 ^ 9 / 10 ^ 9 = 1",
+        "h / 10 ^ 9 = 10 ^ 8",
+        "bit(h, 60) and not bit(h, 61)",
+        "h = 10 ^ 9 * (10 ^ 9 * min(h - sum(H), 1))",
         "h mod 1000003 = 0",
         "h * h > 10 ^ 12",
         "isqrt(h) > 999",
@@ -192,7 +199,9 @@ fn no_period_is_proved_of_a_rule_that_changes_later() {
     for rule in ["|A - B| = 1 or |A| > 5000", "|A - B| in {1, 1000}", "|A - B| mod 1000 = 1"] {
         assert_eq!(period(&format!("piles [300] move m(A, B): {rule}"), 300), None, "{rule}");
     }
-    assert_eq!(period("heaps [9] move m(h, H): |H| <= 1 and h - sum(H) = 1 or |H| = 400", 100), None);
+    for many in ["|H| = 400", "|H| = 3 and h > 10 ^ 18"] {
+        assert_eq!(period(&format!("heaps [9] move m(h, H): |H| <= 1 and h - sum(H) = 1 or {many}"), 40), None);
+    }
 }
 
 /// The last value that the theorem of Guy and Smith needs for Kayles is that of 2·71 + 2·12 + 2 − 1.

@@ -43,7 +43,12 @@ impl Sequence {
             _ if code.covers_all(0) => None,
             _ => return self.survey_pile(game, budget),
         };
-        Kernel::new(&code, lister, game.engine.tuning(), budget).run(self)?;
+        Kernel::new(&code, lister, game.engine.tuning(), budget).run(self).map_err(|limit| {
+            if !limit.is_stop() || code.limits_heaps() || game.engine.tuning().is_none() {
+                return limit;
+            }
+            limit.help("any number of heaps had to be tried for H; if the rule has a limit, start it with that, as in `|H| <= 2 and …`")
+        })?;
         self.proved.inspect(|_| Method::Periods.note());
         Ok(())
     }

@@ -60,7 +60,7 @@ pub struct Lowering<'a> {
     pub subject: Option<(Symbol, Vec<(Query, Symbol)>)>,
     pub scheme: &'a Scheme,
     /// Except on `stones`: the greatest magnitude of a constant that the rule has used, but for those in tables.
-    pub largest_constant: u64,
+    largest_constant: u64,
     /// The terms will never be evaluated, so an opaque one need only show what it depends on.
     only_simplifies: bool,
     evaluator: Evaluator<'a>,
@@ -88,6 +88,12 @@ impl<'a> Lowering<'a> {
             free_slots: Map::default(),
             value_ids: Default::default(),
         }
+    }
+
+    /// Whether what has been lowered means the same for numbers past their bounds, if those are near 2⁵⁸. So it
+    /// does if it only adds and compares them, with small factors and divisors, and constants far below that size.
+    pub fn is_scale_free(&self) -> bool {
+        self.largest_constant.max(self.terms.largest_entry()) < 1 << 50 && !self.terms.has_rescaled
     }
 
     /// Lowers a clause that is true or false.

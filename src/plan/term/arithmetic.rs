@@ -67,6 +67,7 @@ impl Terms {
             return self.overflow();
         }
         let items: Box<[_]> = merged.into_iter().map(|(term, factor)| (term, factor as i64)).collect();
+        self.has_rescaled |= magnitude >> 32 != 0 && items.iter().any(|item| item.1.abs() > 1 << 8);
         if let ([(only, 1)], 0) = (&items[..], constant) {
             return *only;
         }
@@ -163,6 +164,13 @@ impl Terms {
             _ => {}
         }
         let (low, high) = function.bounds(of_x, of_y);
+        let [is_large, is_huge] =
+            [32, 50].map(|bits| move |(low, high): Bounds| high.max(low.saturating_neg()) >> bits != 0);
+        self.has_rescaled |= match function {
+            Function::Divide if is_large(of_x) => !is_huge((low, high)) || of_y.0 != of_y.1,
+            Function::Bit => is_large(of_x),
+            _ => [of_x, of_y, (low, high)].into_iter().any(is_large),
+        };
         self.intern(Node::Apply(function, x, y), low.into(), high.into())
     }
 

@@ -172,6 +172,8 @@ pub struct Terms {
     pub spans: Map<Term, Span>,
     /// Set when a term would pass [`MAGNITUDE`] or the limit on depth. What was built since is wrong.
     pub overflowed: bool,
+    /// Set once a large number has been made of small ones, or has gone into more than a sum or a small quotient.
+    pub has_rescaled: bool,
     /// A measure of the time spent on these terms.
     pub work: u64,
 }
@@ -191,6 +193,7 @@ impl Terms {
             values: Vec::new(),
             spans: Map::default(),
             overflowed: false,
+            has_rescaled: false,
             work: 0,
         };
         terms.constant(0);
