@@ -134,11 +134,7 @@ impl<P: Parts> Line<P> {
                     self.learn(part, next_option);
                     self.frames[top].next_option += 1;
                 }
-                Status::Open(inner, asked)
-                    if first_option < next_option
-                        && next_option < put_off
-                        && shared.is_busy(self.mark(inner, asked)) =>
-                {
+                Status::Open(inner, asked) if next_option < put_off && shared.is_busy(self.mark(inner, asked)) => {
                     self.options[next_option..].rotate_left(1);
                     self.frames[top].put_off -= 1;
                 }
@@ -176,7 +172,7 @@ impl<P: Parts> Line<P> {
         hash(self.key(part)) ^ u64::from(question)
     }
 
-    /// Lists a part's options, and stops as soon as one that is known already answers the question.
+    /// Puts a part on the line, with its options.
     fn enter(&mut self, part: usize, question: u32, shared: &Shared, budget: &Budget) -> Result<()> {
         let (words, first_part, first_option) = (self.words, self.known.len(), self.options.len());
         let mut options = std::mem::take(&mut self.scratch);
@@ -197,24 +193,7 @@ impl<P: Parts> Line<P> {
         }
         self.scratch = options;
         self.options[first_option..].sort_by_key(|option| option.cost);
-        let glanced = first_option..self.options.len();
-        // Each option is looked up some steps after it is first touched, so that its slots have time to reach the cache.
-        glanced.clone().take(3).for_each(|option| self.prefetch(option));
-        for option in glanced.clone() {
-            self.prefetch(option + 3);
-            (option..glanced.end.min(option + 2)).for_each(|option| self.standardise(option, budget));
-            self.options[option].parts.clone().for_each(|inner| self.recall(inner));
-            self.learn(part, option);
-            if self.known[part].is(question).is_some() {
-                break;
-            }
-            // The more values an option is known not to have, the sooner it is decided.
-            let Choice { parts, cost, .. } = &mut self.options[option];
-            for _ in 0..self.known[parts.clone()].last().map_or(0, |largest| largest.excluded().min(4)) {
-                *cost = *cost - *cost / 6;
-            }
-        }
-        self.options[first_option..].sort_by_key(|option| option.cost);
+        self.glance(part, question, first_option..self.options.len(), budget);
         // A search for the value asked about may settle the question alone, if that value can be kept.
         let own = self.known[part];
         let is_near = question as usize <= count && own.with_option(question).is(question).is_some();
@@ -239,6 +218,27 @@ impl<P: Parts> Line<P> {
             budget.advance(std::mem::take(&mut self.unpolled) as u64)?;
         }
         Ok(())
+    }
+
+    /// Looks up a part's options in turn, until one answers the question, and puts the most promising first.
+    fn glance(&mut self, part: usize, question: u32, options: Range<usize>, budget: &Budget) {
+        // Each option is looked up some steps after it is first touched, so that its slots have time to reach the cache.
+        options.clone().take(3).for_each(|option| self.prefetch(option));
+        for option in options.clone() {
+            self.prefetch(option + 3);
+            (option..options.end.min(option + 2)).for_each(|option| self.standardise(option, budget));
+            self.options[option].parts.clone().for_each(|inner| self.recall(inner));
+            self.learn(part, option);
+            if self.known[part].is(question).is_some() {
+                break;
+            }
+            // The more values an option is known not to have, the sooner it is decided.
+            let Choice { parts, cost, .. } = &mut self.options[option];
+            for _ in 0..self.known[parts.clone()].last().map_or(0, |largest| largest.excluded().min(4)) {
+                *cost = *cost - *cost / 6;
+            }
+        }
+        self.options[options].sort_by_key(|option| option.cost);
     }
 
     /// Leaves the questions on the line that another thread has answered meanwhile, and all that they led to.
