@@ -81,7 +81,7 @@ impl Explorer {
     pub fn values_soon(&mut self, position: &Position, patience: u64, budget: &Budget) -> Result<Option<Values>> {
         let key = self.space.key(position);
         self.solve_all(&key, &mut Census::default(), patience, budget)?;
-        Ok(self.get(position))
+        Ok(self.stored(&key))
     }
 
     /// Whether a walk of about `patience` moves meets a position at which flatness fails.
@@ -89,6 +89,10 @@ impl Explorer {
         let (key, mut census) = (self.space.key(start), Census::default());
         self.solve_all(&key, &mut census, patience, budget)?;
         Ok(!census.widen().is(Property::Flat))
+    }
+
+    fn stored(&self, key: &[u64]) -> Option<Values> {
+        Some(self.store.get::<0>(key)).filter(|&record| record != Record::NONE).map(Record::values)
     }
 
     /// Returns whether it finished.
@@ -171,9 +175,7 @@ impl Explorer {
 
 impl Solved for Explorer {
     fn get(&self, position: &Position) -> Option<Values> {
-        Some(self.store.get::<0>(&self.space.known_key(position)?))
-            .filter(|&record| record != Record::NONE)
-            .map(Record::values)
+        self.stored(&self.space.known_key(position)?)
     }
 
     fn slots(&self, _: &Budget) -> Result<u64> {

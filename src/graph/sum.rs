@@ -1,8 +1,7 @@
 //! Solves a sum of flat games from its summands alone, by Yamasaki's Theorem 3.
 
-use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use num_bigint::{BigInt, BigUint};
 
@@ -38,17 +37,15 @@ impl Summands {
         if !matches!(game.space, Space::Sum(_)) || !game.engine.allows(Method::Summands) {
             return Ok(None);
         }
-        let (mut summands, mut known) = (Summands { kinds: Vec::new(), order: Vec::new() }, HashMap::new());
-        for (index, (scheme, start)) in game.scheme.summands().iter().zip(start.summands()).enumerate() {
-            let kind = *known.entry((Arc::as_ptr(scheme), start)).or_insert(summands.kinds.len());
-            if kind == summands.kinds.len() {
+        let (order, mut kinds) = (game.scheme.kinds_of(start.summands()), Vec::new());
+        for (index, (&kind, start)) in order.iter().zip(start.summands()).enumerate() {
+            if kind == kinds.len() {
                 let survey = with_stack(|| game.summand(index).survey(start, scope, budget))?;
-                summands.kinds.push(Kind { survey, copies: 0, rows: OnceLock::new() });
+                kinds.push(Kind { survey, copies: 0, rows: OnceLock::new() });
             }
-            summands.kinds[kind].copies += 1;
-            summands.order.push(kind);
+            kinds[kind].copies += 1;
         }
-        Ok(Some(summands))
+        Ok(Some(Summands { kinds, order }))
     }
 
     fn each(&self) -> impl Iterator<Item = &Survey> {

@@ -31,6 +31,11 @@ impl Role {
     pub fn is_needed(self) -> bool {
         matches!(self, Role::Taken | Role::Kept)
     }
+
+    /// Whether the stone goes, if it is there.
+    pub fn goes(self) -> bool {
+        matches!(self, Role::Taken | Role::Cleared)
+    }
 }
 
 impl Plan {
@@ -76,8 +81,7 @@ impl Plan {
                 let roles: StoneMove =
                     states.into_iter().zip(0..).filter_map(|(states, stone)| Some((stone, role(states)?))).collect();
                 entries += roles.len();
-                moves
-                    .extend(roles.iter().any(|(_, role)| matches!(role, Role::Taken | Role::Cleared)).then_some(roles));
+                moves.extend(roles.iter().any(|(_, role)| role.goes()).then_some(roles));
             }
             (entries <= MAX_ENTRIES && budget.check().is_ok()).then_some(())?;
         }

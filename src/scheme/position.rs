@@ -1,5 +1,6 @@
 //! Positions as the user sees them, and the way between them and values.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::{Board, Scheme, Set, Stones, Value, ops};
@@ -144,6 +145,17 @@ impl Scheme {
             Value::List(items) => Value::List(within(items)),
             Value::Int(_) | Value::Bool(_) | Value::Set(_) => value.clone(),
         }
+    }
+
+    /// Numbers the parts of a position by kind, in the order of their first appearance. Two parts are
+    /// of one kind if they are equal and, on a sum, belong to one game.
+    pub fn kinds_of(&self, parts: &[Position]) -> Vec<usize> {
+        let mut known = HashMap::new();
+        let kind = |(at, part): (usize, _)| {
+            let next = known.len();
+            *known.entry((self.summands().get(at).map(Arc::as_ptr), part)).or_insert(next)
+        };
+        parts.iter().enumerate().map(kind).collect()
     }
 
     /// Whether the two games write their positions alike, although one X may be larger.

@@ -1,8 +1,5 @@
 //! A position that is a sum by the shape of its board: of summands, of heaps, or of piles that no move joins.
 
-use std::collections::HashMap;
-use std::sync::Arc;
-
 use crate::graph::{Game, Space};
 use crate::plan::Method;
 use crate::scheme::Position;
@@ -51,10 +48,8 @@ impl Sum {
 
     /// The first part of each kind, with how many there are of it.
     pub fn kinds(&self) -> Vec<(usize, usize)> {
-        let (mut kinds, mut known) = (Vec::new(), HashMap::new());
-        for (at, part) in self.parts.iter().enumerate() {
-            let kind =
-                *known.entry((self.game.scheme.summands().get(at).map(Arc::as_ptr), part)).or_insert(kinds.len());
+        let mut kinds = Vec::new();
+        for (at, kind) in self.game.scheme.kinds_of(&self.parts).into_iter().enumerate() {
             kinds.extend((kind == kinds.len()).then_some((at, 0)));
             kinds[kind].1 += 1;
         }

@@ -61,12 +61,7 @@ impl MoveTable {
                     run.iter().filter(|(_, role)| test(*role)).map(|(stone, _)| 1 << (stone % 64)).sum()
                 };
                 let (needed, absent) = (those(Role::is_needed), those(|role| role == Role::Absent));
-                Masks {
-                    word: run[0].0 as usize / 64,
-                    needed,
-                    absent,
-                    taken: those(|role| matches!(role, Role::Taken | Role::Cleared)),
-                }
+                Masks { word: run[0].0 as usize / 64, needed, absent, taken: those(Role::goes) }
             }));
             starts.push(masks.len());
         }
