@@ -28,6 +28,7 @@
 //! | `sweep`, `--over`, `--each` | [`Rules::sweep`], [`Rules::sweep_graphs`] |
 //! | `check`, `fmt`, `list`, `new` | [`Check`], [`Formatting`], [`Catalogue`], [`Starter`] |
 //! | `lsp` | [`Draft`] |
+//! | the values as an array | [`Game::grid`], [`Sequence::to_array`] |
 //! | the drawn board | [`Game::board`], [`Game::board_attempt`], [`Game::board_advice`] |
 //!
 //! [`Limits`] says what work may use. Files, the clock, the word to stop and progress go through its [`Host`], so the

@@ -7,6 +7,7 @@ use crate::base::budget::Budget;
 use crate::base::diagnostic;
 use crate::eval::{Position, Rule};
 use crate::input::{Loaded, Setup};
+use crate::render::page;
 use crate::solve;
 
 /// A game with its parameters bound, and a position to start from.
@@ -46,6 +47,11 @@ impl Game {
     /// The start, as a value.
     pub fn position(&self) -> Value {
         Value::of_position(&self.loaded.scheme, &self.loaded.start)
+    }
+
+    /// Its title, parameters, start and rule as a fragment of HTML, with the formulas in MathML.
+    pub fn to_html(&self) -> String {
+        page::introduction(&self.loaded.scheme, &self.loaded.start, &self.notes.sources)
     }
 
     /// Whether it has one value for each size of a single pile or heap, as [`Game::sequence`] needs.

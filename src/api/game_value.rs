@@ -28,6 +28,11 @@ impl GameValue {
         number(self.0.stops()[first as usize].clone())
     }
 
+    /// The length of the longest line of play in it.
+    pub fn birthday(&self) -> GameValue {
+        number(self.0.birthday().clone())
+    }
+
     /// About its size, if it is a number.
     pub fn to_f64(&self) -> Option<f64> {
         self.0.as_number().map(Dyadic::to_f64)

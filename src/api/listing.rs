@@ -123,6 +123,22 @@ impl Table {
         Sheet { scheme: &self.scheme, table: &self.found, is_split: self.is_split }
     }
 
+    /// Its JSON without the field `rows`.
+    pub fn summary_json(&self) -> String {
+        self.notes.json_with(())
+    }
+
+    /// The names of the columns that [`Row::parts`] fills: one for each pile, part or summand. On `stones` and `heaps` a
+    /// position is not split, and its one column is `position`.
+    pub fn part_names(&self) -> Vec<String> {
+        Sheet { is_split: Sheet::may_split(&self.scheme), ..self.sheet() }.part_titles()
+    }
+
+    /// The names of the further columns.
+    pub fn column_names(&self) -> impl Iterator<Item = &str> {
+        self.found.columns.iter().map(|(name, _)| name.as_str())
+    }
+
     /// The values of one of the further columns, one for each row.
     pub fn column(&self, name: &str) -> Option<Vec<Value>> {
         let (_, values) = self.found.columns.iter().find(|column| column.0 == name)?;

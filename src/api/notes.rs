@@ -84,6 +84,14 @@ impl Notes {
         Envelope { sources: &self.sources, diagnostics: &self.diagnostics, origin: &self.origin, audit: self.audit }
     }
 
+    /// The JSON of a result with these fields, without the last line break.
+    pub(super) fn json_with(&self, fields: impl serde::Serialize) -> String {
+        let mut bytes = Vec::new();
+        self.envelope().write(&mut bytes, Some(fields)).expect("a vector takes any bytes");
+        bytes.pop();
+        String::from_utf8(bytes).expect("JSON is text")
+    }
+
     pub(super) fn public_diagnostics(&self) -> Vec<super::Diagnostic> {
         self.diagnostics.iter().map(|found| super::Diagnostic::new(found, &self.sources)).collect()
     }

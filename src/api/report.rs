@@ -1,5 +1,6 @@
 //! What every result can do: be written in some formats, and tell its diagnostics and its status.
 
+use std::any::Any;
 use std::io::{self, Write};
 
 use super::notes::Notes;
@@ -64,8 +65,8 @@ impl Status {
     }
 }
 
-/// The result of a command. Only this crate can implement it.
-pub trait Report: Content + Send + Sync {
+/// The result of a command. Only this crate can implement it. Through [`Any`], a `dyn Report` gives back its own type.
+pub trait Report: Any + Content + Send + Sync {
     /// Whether it can be written in this format.
     fn supports(&self, format: Format) -> bool {
         let plain = match format {

@@ -31,6 +31,18 @@ impl<'a> Row<'a> {
         Value::of_position(self.scheme, self.position)
     }
 
+    /// The position as one value for each of [`Table::part_names`](super::Table::part_names).
+    pub fn parts(&self) -> Vec<Value> {
+        if !self.scheme.limits().is_empty() {
+            return self.position.sizes().iter().copied().map(Value::Int).collect();
+        }
+        match self.position() {
+            Value::Record(parts) => parts.into_iter().map(|(_, value)| value).collect(),
+            Value::Tuple(summands) | Value::List(summands) if self.scheme.is_sum() => summands,
+            whole => vec![whole],
+        }
+    }
+
     /// Who wins from it.
     pub fn winner(&self, play: Play) -> Winner {
         self.standing.winner(play)

@@ -10,6 +10,7 @@ use crate::base::diagnostic::{self, Code};
 use crate::base::files::{locate, read_text};
 use crate::base::host::NoFiles;
 use crate::base::library;
+use crate::check::Type;
 use crate::check::tree::Module;
 use crate::input::Setup;
 
@@ -83,6 +84,16 @@ impl Rules {
     /// The names of the parameters, in file order.
     pub fn params(&self) -> impl Iterator<Item = &str> {
         self.module.params().map(|(_, param)| param.name.as_str())
+    }
+
+    /// Whether the file has a parameter of this name that is text. Such a one takes what it is given as it stands.
+    pub fn takes_text(&self, param: &str) -> bool {
+        self.module.params().any(|(_, own)| own.name == param && own.of_type == Type::Text)
+    }
+
+    /// Whether the file declares `adjacent`, which joins two stones in both directions.
+    pub fn has_adjacency(&self) -> bool {
+        self.module.adjacent.is_some()
     }
 
     /// What is doubtful in the file. Every report on the game has these too.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde_json::json;
 
+use super::grid::entry;
 use super::notes::Notes;
 use super::options::options;
 use super::report::{Content, TEXT_AND_CSV, reports};
@@ -128,6 +129,29 @@ impl Sequence {
     /// The values of the sizes from 0 to the last.
     pub fn values(&self) -> impl Iterator<Item = Option<u64>> {
         (0..=self.last()).map(|size| self.value(size))
+    }
+
+    /// The values that [`Report::write`] lists, with -1 for a size that is no position. A summary lists none, and a
+    /// partizan game has no Grundy values, so both give `None`.
+    ///
+    /// It fails if the array does not fit in the memory that is allowed.
+    pub fn to_array(&self, limits: &Limits) -> Result<Option<Vec<i32>>, Error> {
+        let Some(first) = self.first.filter(|_| self.partizan.is_none()) else { return Ok(None) };
+        let budget = &limits.budget;
+        let length = usize::try_from((self.found.known().end() + 1 - first).max(0)).unwrap_or(usize::MAX);
+        let mut values = budget.room_for(length).map_err(Error::of)?;
+        for listed in self.found.listed(first, budget) {
+            values.push(listed.and_then(|(_, value)| entry(value)).map_err(Error::of)?);
+        }
+        Ok(Some(values))
+    }
+
+    /// Its JSON without the field `values`.
+    pub fn summary_json(&self) -> String {
+        match &self.partizan {
+            Some(found) => self.notes.json_with(json::value_sequence(found, None)),
+            None => self.notes.json_with(json::sequence(&self.found, self.observed, None)),
+        }
     }
 
     /// The period, if one is proved.

@@ -95,6 +95,7 @@ codes! {
     NamelessStones = "nameless_stones",
     Negative = "negative",
     NoCounts = "no_counts",
+    NoGrid = "no_grid",
     NoPlot = "no_plot",
     NoSequence = "no_sequence",
     NoSuchStep = "no_such_step",

@@ -29,20 +29,25 @@ impl Sheet<'_> {
         self.position(position).into_iter().chain(own.into_iter().skip(1)).chain(further).collect()
     }
 
-    /// The same for the titles. `own` are those of a plain table.
-    pub(super) fn titles<'t>(&self, own: impl IntoIterator<Item = &'t str>) -> Vec<String> {
-        let own: Vec<&str> = own.into_iter().collect();
+    /// The titles of the columns that hold the position.
+    pub fn part_titles(&self) -> Vec<String> {
         let scheme = self.scheme;
         let numbered = |noun: &str, count: usize| (1..=count).map(|at| format!("{noun}_{at}")).collect();
-        let parts: Vec<String> = match scheme.state() {
-            _ if !self.is_split => vec![own[0].to_owned()],
+        match scheme.state() {
+            _ if !self.is_split => vec!["position".to_owned()],
             Some(_) if !scheme.limits().is_empty() => {
                 (0..scheme.limits().len()).map(|at| scheme.size_name(at)).collect()
             }
             Some(state) => state.names.to_vec(),
             None if scheme.is_sum() => numbered("summand", scheme.summands().len()),
             None => numbered("pile", scheme.piles().len()),
-        };
+        }
+    }
+
+    /// All the titles. `own` are those of a plain table, of which the first is `position`.
+    pub(super) fn titles<'t>(&self, own: impl IntoIterator<Item = &'t str>) -> Vec<String> {
+        let own: Vec<&str> = own.into_iter().collect();
+        let parts = self.part_titles();
         // No name has a dot, so this keeps the columns apart.
         let apart =
             |name: &String, taken: bool, group: &str| if taken { format!("{group}.{name}") } else { name.clone() };

@@ -11,7 +11,7 @@ use super::picture::{Svg, escaped, graph, plot};
 use super::text::{parameters, title};
 use crate::analysis::Handout;
 use crate::base::source::Sources;
-use crate::eval::Scheme;
+use crate::eval::{Position, Scheme};
 
 pub use board::SolvedBoard;
 
@@ -30,7 +30,7 @@ pub fn page(
     let answers =
         findings::fold("Who wins, and how", &findings::winners(scheme, analysis)) + &findings::theory(scheme, analysis);
     let parts = [
-        format!("<p class=\"setting\">{}</p>\n", escaped(&parameters(scheme).replace('\u{A0}', " "))),
+        setting(scheme),
         findings::start(scheme, &analysis.start),
         if is_complete { String::new() } else { note("The work reached a limit, so this report is partial.") },
         rule::rule(scheme, sources),
@@ -53,6 +53,16 @@ pub fn page(
         parts.concat(),
         env!("CARGO_PKG_VERSION")
     )
+}
+
+/// The part of the page that says which game it is about, for a caller's own page.
+pub fn introduction(scheme: &Scheme, start: &Position, sources: &Sources) -> String {
+    let name = escaped(&title(&scheme.module));
+    format!("<h1>{name}</h1>\n{}{}{}", setting(scheme), findings::start(scheme, start), rule::rule(scheme, sources))
+}
+
+fn setting(scheme: &Scheme) -> String {
+    format!("<p class=\"setting\">{}</p>\n", escaped(&parameters(scheme).replace('\u{A0}', " ")))
 }
 
 fn section(id: &str, heading: &str, body: &str) -> String {
