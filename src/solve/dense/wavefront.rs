@@ -43,6 +43,15 @@ impl Strip<'_> {
     }
 }
 
+/// Keeps the other threads from waiting for ever behind one that has panicked.
+struct AbandonOnPanic<'a>(&'a AtomicBool);
+
+impl Drop for AbandonOnPanic<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_or(std::thread::panicking(), Relaxed);
+    }
+}
+
 /// Gives each thread's gatherer. `work` returns whether the pass goes on. At most `threads` strips are under way at
 /// once, and they follow each other.
 pub fn wavefront<G: Gather>(
@@ -55,6 +64,7 @@ pub fn wavefront<G: Gather>(
     let next = AtomicUsize::new(0);
     let is_abandoned = AtomicBool::new(false);
     let each = budget.team().on_each(0..threads.min(strips), |_| {
+        let _guard = AbandonOnPanic(&is_abandoned);
         let mut gather = gatherer();
         loop {
             let strip = Strip { index: next.fetch_add(1, Relaxed), progress: &progress, is_abandoned: &is_abandoned };
