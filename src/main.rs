@@ -4,6 +4,11 @@ mod cli;
 
 use std::process::ExitCode;
 
+use cli::allocator::{Counting, count_in_process};
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting(count_in_process);
+
 fn main() -> ExitCode {
-    cli::run()
+    cli::run(&std::env::args_os().collect::<Vec<_>>()).into()
 }

@@ -14,47 +14,58 @@ thread_local! {
     static UNCOUNTED: Cell<isize> = const { Cell::new(0) };
 }
 
-struct Counting;
+/// The allocator. It passes each change in the bytes that a thread holds to this function, which must not allocate.
+pub struct Counting(pub fn(isize));
 
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
+pub fn count_in_process(bytes: isize) {
+    IN_USE.fetch_add(bytes, Ordering::Relaxed);
+}
 
+/// The bytes that [`count_in_process`] has been told of.
 pub fn memory_in_use() -> usize {
     IN_USE.load(Ordering::Relaxed).try_into().unwrap_or(0)
 }
 
-#[inline]
-fn count(bytes: isize) {
-    let own = UNCOUNTED.get() + bytes;
-    UNCOUNTED.set(if own.abs() < SLACK { own } else { 0 });
-    if own.abs() >= SLACK {
-        IN_USE.fetch_add(own, Ordering::Relaxed);
+impl Counting {
+    #[inline]
+    fn count(&self, bytes: isize) {
+        let own = UNCOUNTED.get() + bytes;
+        UNCOUNTED.set(own);
+        if own.abs() >= SLACK {
+            self.flush();
+        }
     }
-}
 
-/// Counts a block unless it is null.
-#[inline]
-fn counted(block: *mut u8, bytes: isize) -> *mut u8 {
-    count(if block.is_null() { 0 } else { bytes });
-    block
+    /// Passes on the change that this thread has held back.
+    #[cold]
+    pub fn flush(&self) {
+        (self.0)(UNCOUNTED.take());
+    }
+
+    /// Counts a block unless it is null.
+    #[inline]
+    fn counted(&self, block: *mut u8, bytes: isize) -> *mut u8 {
+        self.count(if block.is_null() { 0 } else { bytes });
+        block
+    }
 }
 
 // SAFETY: each call goes to the system's allocator as it is. Counting allocates nothing, and a size is at most `isize::MAX`.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        counted(unsafe { System.alloc(layout) }, layout.size().cast_signed())
+        self.counted(unsafe { System.alloc(layout) }, layout.size().cast_signed())
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        counted(unsafe { System.alloc_zeroed(layout) }, layout.size().cast_signed())
+        self.counted(unsafe { System.alloc_zeroed(layout) }, layout.size().cast_signed())
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        counted(unsafe { System.realloc(block, layout, size) }, size.cast_signed() - layout.size().cast_signed())
+        self.counted(unsafe { System.realloc(block, layout, size) }, size.cast_signed() - layout.size().cast_signed())
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        count(-layout.size().cast_signed());
+        self.count(-layout.size().cast_signed());
         unsafe { System.dealloc(block, layout) }
     }
 }

@@ -1,22 +1,19 @@
 //! Turns each command's flags into a call of the library.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use cgl::{
     AnalyzeOptions, Catalogue, Check, CheckOptions, CompareOptions, Comparison, Error, Evaluation, Format,
-    GraphOptions, GuessOptions, MatchOptions, Play, Player, PlotOptions, Question, QuotientOptions, ReduceOptions,
-    Rules, SequenceOptions, SolveOptions, SweepOptions, TableOptions, Value,
+    FormatOptions, Game, GraphOptions, GuessOptions, Limits, MatchOptions, Play, Player, PlotOptions, Question,
+    QuotientOptions, ReduceOptions, Report, Rules, SequenceOptions, SolveOptions, Spelling, SweepOptions, TableOptions,
+    Value,
 };
 
 use super::arguments::Command;
+use super::files::{self, Endings, GRAPHS, PAGES, PLOTS};
 use super::flags::{Drawing, Pair, PlayerName, Plotting};
 use super::session::{Session, either, settings};
-
-const GRAPHS: &[(&str, Format)] =
-    &[("svg", Format::Svg), ("tex", Format::Tikz), ("dot", Format::Dot), ("gv", Format::Dot)];
-const PLOTS: &[(&str, Format)] = &[("svg", Format::Svg), ("png", Format::Png), ("tex", Format::Tikz)];
-const PAGES: &[(&str, Format)] = &[("html", Format::Html), ("htm", Format::Html)];
 
 impl Session<'_> {
     pub fn dispatch(&mut self, command: &Command) -> io::Result<u8> {
@@ -94,9 +91,33 @@ impl Session<'_> {
                 self.draw(&target.game, output, PAGES, |game, _, limits| game.page(options, limits))
             }
             Command::List { .. } => self.show(&Catalogue::new()),
-            Command::New { name, from, .. } => self.create(name, from.as_deref()),
-            Command::Fmt(flags) => self.fmt(flags),
+            Command::New { name, from, .. } => self.show(either(&files::create(name, from.as_deref(), &self.limits))),
+            Command::Fmt(flags) => {
+                let spelling = match (flags.ascii, flags.unicode) {
+                    (true, _) => Spelling::Ascii,
+                    (_, true) => Spelling::Unicode,
+                    _ => Spelling::AsWritten,
+                };
+                let options =
+                    FormatOptions::new().spelling(spelling).check(flags.check).encoding(flags.encoding.clone());
+                self.show(either(&files::format(&flags.paths, options, &self.limits)))
+            }
         }
+    }
+
+    /// Saves in `file` what `make` draws of a game. `endings` are those that the file's name may have.
+    fn draw<R: Report>(
+        &mut self,
+        game: &Path,
+        file: &Path,
+        endings: Endings,
+        make: impl FnOnce(&Game, Format, &Limits) -> Result<R, Error>,
+    ) -> io::Result<u8> {
+        let saved = files::format_for(file, endings).map(|format| {
+            let drawn = self.game(game).and_then(|game| make(&game, format, &self.limits));
+            files::save(either(&drawn), format, file)
+        });
+        self.show(either(&saved))
     }
 
     /// `eval` without a game.

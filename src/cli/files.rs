@@ -1,82 +1,86 @@
-//! The commands that write files: the pictures, `new` and `fmt`.
+//! The work that writes files: pictures, `new`, `fmt` and checkpoints.
 
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use cgl::{Error, Format, FormatOptions, Formatting, Game, Limits, Report, Saved, Spelling, Starter};
+use cgl::{Checkpoint, Error, Format, FormatOptions, Formatting, Limits, Report, Rules, Saved, Starter};
 
-use super::flags::FormatFlags;
 use super::output;
-use super::session::{Session, either};
 use super::terminal::{STANDARD_INPUT, path_for};
 
-impl Session<'_> {
-    /// Checks the name and the place of `file` before any work is done, and then saves what `make` draws there.
-    /// `endings` are those that its name may have.
-    pub fn draw<R: Report>(
-        &mut self,
-        game: &Path,
-        file: &Path,
-        endings: &[(&str, Format)],
-        make: impl FnOnce(&Game, Format, &Limits) -> Result<R, Error>,
-    ) -> io::Result<u8> {
-        let format = match format_of(file, endings).and_then(|format| output::check_place(file).map(|()| format)) {
-            Ok(format) => format,
-            Err(error) => return self.show(&error),
-        };
-        let drawn = self.game(game).and_then(|game| make(&game, format, &self.limits));
-        let contents = either(&drawn);
-        self.show(&Saved::new(contents, format, file, || output::replace(file, |out| contents.write(format, out))))
-    }
+/// The endings that a file's name may have, each with the format that it stands for.
+pub type Endings = &'static [(&'static str, Format)];
 
-    pub fn create(&mut self, name: &Path, from: Option<&Path>) -> io::Result<u8> {
-        if name.file_name().is_none() || path_for(name) != name {
-            return self.show(&Error::usage(
-                format!("`{}` is no name for a game", name.display()),
-                "write a name such as `my_game`",
-            ));
-        }
-        let file = if is_game(name) { name.to_path_buf() } else { name.with_added_extension("game") };
-        let starter = match from {
-            Some(from) => self.rules(from).and_then(|rules| Starter::copy(&rules, &file, &self.limits)),
-            None => Ok(Starter::new(&file)),
-        };
-        let contents = either(&starter);
-        self.show(&Saved::new(contents, Format::Text, &file, || {
-            output::create(&file, |out| contents.write(Format::Text, out))
-        }))
-    }
+pub const GRAPHS: Endings = &[("svg", Format::Svg), ("tex", Format::Tikz), ("dot", Format::Dot), ("gv", Format::Dot)];
+pub const PLOTS: Endings = &[("svg", Format::Svg), ("png", Format::Png), ("tex", Format::Tikz)];
+pub const PAGES: Endings = &[("html", Format::Html), ("htm", Format::Html)];
 
-    pub fn fmt(&mut self, flags: &FormatFlags) -> io::Result<u8> {
-        let spelling = match (flags.ascii, flags.unicode) {
-            (true, _) => Spelling::Ascii,
-            (_, true) => Spelling::Unicode,
-            _ => Spelling::AsWritten,
-        };
-        let options = FormatOptions::new().spelling(spelling).check(flags.check).encoding(flags.encoding.clone());
-        let mut formatting = match Formatting::new(options) {
-            Ok(formatting) => formatting,
-            Err(error) => return self.show(&error),
-        };
-        let here = [PathBuf::from(".")];
-        for path in if flags.paths.is_empty() { &here[..] } else { &flags.paths } {
-            for file in game_files(path).inspect_err(|error| formatting.add_error(error)).unwrap_or_default() {
-                if file == Path::new(STANDARD_INPUT) {
-                    formatting.print(&file, &self.limits);
-                } else {
-                    formatting.rewrite(&file, &self.limits, |bytes| output::replace(&file, |out| out.write_all(bytes)));
-                }
+/// The format that a file's name asks for. It fails if the file could not be written, so that no work is done in vain.
+pub fn format_for(file: &Path, endings: Endings) -> Result<Format, Error> {
+    let format = format_of(file, endings)?;
+    output::check_place(file).map(|()| format)
+}
+
+/// Replaces a file by a report, unless that is an error with nothing to write.
+pub fn save(contents: &dyn Report, format: Format, file: &Path) -> Saved {
+    Saved::new(contents, format, file, || output::replace(file, |out| contents.write(format, out)))
+}
+
+/// Writes a new game to start from, or a copy of the game `from`.
+pub fn create(name: &Path, from: Option<&Path>, limits: &Limits) -> Result<Saved, Error> {
+    if name.file_name().is_none() || path_for(name) != name {
+        return Err(Error::usage(
+            format!("`{}` is no name for a game", name.display()),
+            "write a name such as `my_game`",
+        ));
+    }
+    let file = if is_game(name) { name.to_path_buf() } else { name.with_added_extension("game") };
+    let starter = match from {
+        Some(from) => Starter::copy(&Rules::load(path_for(from), limits)?, &file, limits)?,
+        None => Starter::new(&file),
+    };
+    Ok(Saved::new(&starter, Format::Text, &file, || output::create(&file, |out| starter.write(Format::Text, out))))
+}
+
+/// Formats some games, and the games in some folders. Without a path it takes the current folder.
+pub fn format(paths: &[PathBuf], options: FormatOptions, limits: &Limits) -> Result<Formatting, Error> {
+    let mut formatting = Formatting::new(options)?;
+    let here = [PathBuf::from(".")];
+    for path in if paths.is_empty() { &here[..] } else { paths } {
+        for file in game_files(path).inspect_err(|error| formatting.add_error(error)).unwrap_or_default() {
+            if file == Path::new(STANDARD_INPUT) {
+                formatting.print(&file, limits);
+            } else {
+                formatting.rewrite(&file, limits, |bytes| output::replace(&file, |out| out.write_all(bytes)));
             }
         }
-        self.show(&formatting)
     }
+    Ok(formatting)
+}
+
+/// The checkpoint in a file, which need not be there yet. It fails if the file could not be replaced, so that no work is done in vain.
+pub fn checkpoint(path: &Path, interval: Option<Duration>) -> Result<Checkpoint, Error> {
+    let unreadable = |cause: String| {
+        Error::unreadable_file(format!("cannot read the checkpoint `{}`: {cause}", path.display()), "name another file")
+    };
+    output::check_place(path)?;
+    let earlier = match path.is_file() {
+        true => Some(fs::read(path).map_err(|error| unreadable(error.to_string()))?),
+        false if path.exists() => return Err(unreadable("it is no ordinary file".to_owned())),
+        false => None,
+    };
+    let own = path.to_path_buf();
+    let save = move |bytes: &[u8]| output::replace(&own, |out| out.write_all(bytes));
+    Ok(interval.into_iter().fold(Checkpoint::new(path.display().to_string(), earlier, save), Checkpoint::every))
 }
 
 fn is_game(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending == "game")
 }
 
-fn format_of(file: &Path, endings: &[(&str, Format)]) -> Result<Format, Error> {
+fn format_of(file: &Path, endings: Endings) -> Result<Format, Error> {
     let own = endings.iter().find(|(ending, _)| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending)));
     own.map(|&(_, format)| format).ok_or_else(|| {
         let endings: Vec<String> = endings.iter().map(|(ending, _)| format!("`.{ending}`")).collect();

@@ -1,13 +1,12 @@
 //! The commands that can serve a family, and keep a checkpoint: `solve`, `sequence`, `quotient` and `sweep`.
 
-use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use cgl::{Checkpoint, Error, Format, Question, Report, SequenceOptions, SweepOptions};
+use cgl::{Error, Format, Question, Report, SequenceOptions, SweepOptions};
 
+use super::files;
 use super::flags::{Family, Saving};
-use super::output;
 use super::session::Session;
 
 impl Session<'_> {
@@ -20,8 +19,9 @@ impl Session<'_> {
         family: &Family,
         saving: &Saving,
     ) -> io::Result<u8> {
-        let checkpoint = match saving.checkpoint.as_deref().map(checkpoint).transpose() {
-            Ok(checkpoint) => checkpoint.map(|own| saving.checkpoint_every.into_iter().fold(own, Checkpoint::every)),
+        let checkpoint = saving.checkpoint.as_deref().map(|path| files::checkpoint(path, saving.checkpoint_every));
+        let checkpoint = match checkpoint.transpose() {
+            Ok(checkpoint) => checkpoint,
             Err(error) => return self.show(&error),
         };
         match question {
@@ -78,21 +78,4 @@ impl Session<'_> {
         }
         self.end(&tally, flushed)
     }
-}
-
-/// Reads the file if it is there. It fails if the file could not be replaced, so that no work is done in vain.
-fn checkpoint(path: &Path) -> Result<Checkpoint, Error> {
-    let unreadable = |cause: String| {
-        Error::unreadable_file(format!("cannot read the checkpoint `{}`: {cause}", path.display()), "name another file")
-    };
-    output::check_place(path)?;
-    let earlier = match path.is_file() {
-        true => Some(fs::read(path).map_err(|error| unreadable(error.to_string()))?),
-        false if path.exists() => return Err(unreadable("it is no ordinary file".to_owned())),
-        false => None,
-    };
-    let own = path.to_path_buf();
-    Ok(Checkpoint::new(path.display().to_string(), earlier, move |bytes| {
-        output::replace(&own, |out| out.write_all(bytes))
-    }))
 }

@@ -1,5 +1,7 @@
 //! The memory and the threads that the flags and the machine allow.
 
+use std::num::NonZeroUsize;
+use std::sync::LazyLock;
 use std::thread;
 
 use cgl::Limits;
@@ -8,15 +10,46 @@ use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 use super::allocator::memory_in_use;
 use super::flags::Common;
 
+/// The address space that the program, its stacks and the allocator take.
+const PROGRAM_BYTES: u64 = 160 << 20;
+
+/// The memory that the process is allowed, in bytes.
+#[derive(Clone, Copy)]
+pub struct Allowance(usize);
+
 pub fn limits(common: &Common) -> Limits {
-    let address_space = address_space();
-    address_space.into_iter().for_each(limit_arenas);
-    let allowed = memory_allowed(address_space);
-    // Past what is allowed the system would kill the process, so even a flag stays below it.
-    let memory = common.max_memory.map_or(allowed / 2, |asked| asked.min(allowed / 5 * 4));
-    let cores = || thread::available_parallelism().ok();
-    let threads = common.threads.or_else(cores).map_or(1, |threads| threads.get());
-    Limits::new().with_memory(memory, memory_in_use).with_threads(threads)
+    address_space().into_iter().for_each(limit_arenas);
+    let memory = Allowance::now(|| 0).limit(common.max_memory);
+    Limits::new().with_memory(memory, memory_in_use).with_threads(common.threads.map_or_else(cores, NonZeroUsize::get))
+}
+
+pub fn cores() -> usize {
+    static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
+    *CORES
+}
+
+impl Allowance {
+    /// The least of the machine's memory, its control groups', and what a limit on the address space leaves. If there is
+    /// such a limit, `taken_by_others` tells how much of that space is taken by other code in the process.
+    pub fn now(taken_by_others: impl FnOnce() -> u64) -> Allowance {
+        static OF_MACHINE: LazyLock<Option<u64>> = LazyLock::new(memory_of_machine);
+        let left = address_space().map(|limit| {
+            let free = limit.saturating_sub(taken_by_others()).max(1 << 20);
+            free.saturating_sub(PROGRAM_BYTES).max(free / 4)
+        });
+        let least = left.into_iter().chain(*OF_MACHINE).min();
+        Allowance(least.and_then(|bytes| bytes.try_into().ok()).unwrap_or(usize::MAX))
+    }
+
+    /// What all work together may use. Past the whole allowance, the system would kill the process.
+    pub fn ceiling(self) -> usize {
+        self.0 / 5 * 4
+    }
+
+    /// What one piece of work may use, if `--max-memory` is `asked`.
+    pub fn limit(self, asked: Option<usize>) -> usize {
+        asked.map_or(self.0 / 2, |asked| asked.min(self.ceiling()))
+    }
 }
 
 /// The least limit of this process on its own address space.
@@ -31,22 +64,14 @@ fn address_space() -> Option<u64> {
     None
 }
 
-/// The least of the machine's memory, its control groups', and what the address space leaves.
-fn memory_allowed(address_space: Option<u64>) -> usize {
-    // The program, its stacks and the allocator take some of the address space.
-    let mut limits = Vec::from_iter(address_space.map(|limit| limit.saturating_sub(160 << 20).max(limit / 4)));
-    if let Ok(mut system) = System::new() {
-        system.refresh_memory();
-        limits.push(system.total_memory());
-        // A container sets its limit on the root of the groups that it shows, and Slurm or systemd on the process's own.
-        let groups = [system.cgroup_limits(), own_group(&mut system)];
-        limits.extend(groups.into_iter().flatten().map(|group| group.total_memory));
-    }
-    limits
-        .into_iter()
-        .filter(|&limit| limit > 0)
-        .min()
-        .map_or(usize::MAX, |least| least.try_into().unwrap_or(usize::MAX))
+/// The least of the machine's memory and its control groups', or `None` if the system does not tell.
+fn memory_of_machine() -> Option<u64> {
+    let mut system = System::new().ok()?;
+    system.refresh_memory();
+    // A container sets its limit on the root of the groups that it shows, and Slurm or systemd on the process's own.
+    let groups = [system.cgroup_limits(), own_group(&mut system)];
+    let of_groups = groups.into_iter().flatten().map(|group| group.total_memory);
+    of_groups.chain([system.total_memory()]).filter(|&bytes| bytes > 0).min()
 }
 
 fn own_group(system: &mut System) -> Option<sysinfo::CGroupLimits> {

@@ -1,24 +1,26 @@
 //! The command line. Only this folder writes files, and touches the terminal, the clock and signals.
+//!
+//! clap reads the words into a `Command`, a `Session` turns that into one call of the library, and the result goes to
+//! standard output. The Python module compiles this folder too: it runs the command, and uses the public modules.
 
-mod allocator;
+pub mod allocator;
 mod arguments;
 mod commands;
 mod dialogue;
-mod files;
+pub mod files;
 mod flags;
 mod long_work;
 mod lsp;
-mod machine;
+pub mod machine;
 mod manual;
-mod numbers;
-mod output;
+pub mod numbers;
+pub mod output;
 mod session;
 mod standard_input;
 mod terminal;
 
 use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};
-use std::process::ExitCode;
 
 use cgl::{Error, Format, Report};
 use clap::Parser;
@@ -26,24 +28,23 @@ use clap::Parser;
 use arguments::{Cli, Task};
 use session::Session;
 
-/// Runs `cgl` on the process's arguments.
-pub fn run() -> ExitCode {
-    let words: Vec<OsString> = std::env::args_os().collect();
+/// Runs `cgl` on a command line whose first word is the program's name, and gives the exit status.
+pub fn run(words: &[OsString]) -> u8 {
     let mut out = BufWriter::new(io::stdout());
-    let status = match Cli::try_parse_from(&words) {
+    let status = match Cli::try_parse_from(words) {
         Ok(Cli { task: Task::Command(command) }) => Session::new(command.common(), &mut out).run(&command),
         Ok(Cli { task: Task::Lsp { .. } }) => lsp::serve(&mut out),
         Ok(Cli { task: Task::Completions { shell } }) => manual::completions(shell, &mut out).map(|()| 0),
         Ok(Cli { task: Task::Man }) => manual::page(&mut out).map(|()| 0),
-        Err(error) => usage(&error, &words, &mut out),
+        Err(error) => usage(&error, words, &mut out),
     };
     match status.and_then(|status| out.flush().map(|()| status)) {
-        Ok(status) => status.into(),
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Ok(status) => status,
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => 0,
         Err(error) => {
             // If standard error has failed too, the status is all that is left.
             writeln!(io::stderr(), "error[write_failed]: cannot write the result: {error}").ok();
-            2.into()
+            2
         }
     }
 }
