@@ -341,8 +341,7 @@ class Game:
 
 
 def _size(size: int | None) -> int | None:
-    """People write a million as `1e6`."""
-    return int(size) if isinstance(size, float) and size.is_integer() and abs(size) <= 2**53 else size
+    return int(size) if size is not None and _values.is_whole_float(size) else size
 
 
 def _ask_again(binding: Binding, command: str, keywords: dict[str, Any], max_memory: object) -> _engine.Output:

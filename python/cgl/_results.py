@@ -33,8 +33,8 @@ _FORMATS_BY_ENDING = {".txt": "text", ".tex": "latex", ".gv": "dot", ".htm": "ht
 class Result(Record):
     """What a command has found. Its attributes are the fields of the command's JSON, and it prints as the command does.
 
-    `status` is the command's exit status: 0, or 1 if a claim failed or a comparison came out negative. `diagnostics`
-    has the warnings and failed claims as the terminal shows them.
+    `status` is the command's exit status: 0, or 1 if a claim failed or a comparison came out negative. In a condition,
+    the result is true if that is 0. `diagnostics` has the warnings and failed claims as the terminal shows them.
     """
 
     # A result that may be large is pickled as arrays, without its renderings.
@@ -68,6 +68,9 @@ class Result(Record):
     def __getitem__(self, name: str) -> Any:
         # As in the command's JSON, what a failed row has left unknown is null.
         return self._fields.get(name) if self.error else self._fields[name]
+
+    def __bool__(self) -> bool:
+        return self.status == 0
 
     def __getstate__(self) -> dict[str, Any]:
         if self._output and not self._may_be_large and not self._row:
@@ -191,7 +194,17 @@ class Sequence(Result):
         self._first = first
 
     def __getitem__(self, name: str) -> Any:
+        if not isinstance(name, str):
+            raise TypeError("a sequence has several fields; index its `values`")
         return self._array if name == "values" and self._array is not None else super().__getitem__(name)
+
+    def __iter__(self) -> Iterator[Any]:
+        yield from self.values
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        import numpy
+
+        return (numpy.array if copy else numpy.asarray)(self.values, dtype=dtype)
 
     def keys(self) -> KeysView[str]:
         return (self._fields if self._array is None else {"values": None, **self._fields}).keys()
@@ -250,6 +263,9 @@ class Table(Result):
     def __iter__(self) -> Iterator[Any]:
         return iter(self.rows or [])
 
+    def __bool__(self) -> bool:
+        return len(self) > 0
+
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))
 
@@ -279,4 +295,15 @@ def to_pandas(rows: Iterable[Record]) -> pandas.DataFrame:
     """A data frame with one row for each result, such as those of `cgl.sweep`, and a column for each parameter."""
     import pandas
 
-    return pandas.DataFrame([flattened(row) for row in rows])
+    flat = [flattened(row) for row in rows]
+    columns = {}
+    for title in dict.fromkeys(title for row in flat for title in row):
+        cells = [row.get(title) for row in flat]
+        column = pandas.Series(cells)
+        # Where a cell is missing, pandas makes floats of the integers, and so rounds the large ones.
+        if column.dtype.kind == "f":
+            fits = all(abs(cell or 0) < 2**63 for cell in cells)
+            column = pandas.Series(cells, dtype=object)
+            column = column.astype("Int64") if fits and float not in map(type, cells) else column
+        columns[title] = column
+    return pandas.DataFrame(columns)

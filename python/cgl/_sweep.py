@@ -108,6 +108,8 @@ def sweep(
         raise mistake("usage", f"`run` cannot be {run!r}", f"write one of {', '.join(_COMMANDS)}")
     for name in keywords.keys() & {"checkpoint", "over", "each", "progress"}:
         raise mistake("usage", f"`{name}` is for one game, and not for `cgl.sweep`", "leave it out")
+    if executor is not None and not isinstance(executor, Executor):
+        raise TypeError("`executor` must be a concurrent.futures.Executor; of a Dask client, give `get_executor()`")
     game = game if isinstance(game, Game) else load(game)
     return _Sweep(game._binding, iter(rows), _Batch(run, keywords, [], None)).results(executor)
 

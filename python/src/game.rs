@@ -77,9 +77,8 @@ impl Rules {
         self.rules.params().collect()
     }
 
-    #[getter]
-    fn has_adjacency(&self) -> bool {
-        self.rules.has_adjacency()
+    fn reads_only_adjacency(&self, param: &str) -> bool {
+        self.rules.reads_only_adjacency(param)
     }
 
     fn takes_text(&self, param: &str) -> bool {

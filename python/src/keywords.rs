@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use cgl::{Error, Play, Scope};
 use pyo3::conversion::FromPyObjectOwned;
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -15,7 +16,12 @@ pub struct Keywords<'py>(Bound<'py, PyDict>);
 
 impl<'py> Keywords<'py> {
     pub fn optional<T: FromPyObjectOwned<'py>>(&self, name: &str) -> PyResult<Option<T>> {
-        self.given(name)?.map(|value| value.extract().map_err(Into::into)).transpose()
+        let read = |value: Bound<'py, PyAny>| {
+            value.extract().map_err(|error: T::Error| {
+                PyTypeError::new_err(format!("argument '{name}': {}", error.into().value(value.py())))
+            })
+        };
+        self.given(name)?.map(read).transpose()
     }
 
     /// Its value, or if it is `None`, the default of the type: false, or an empty text or list.

@@ -111,3 +111,9 @@ def test_a_checkpoint_is_shared_with_the_command(command):
     with pytest.raises(cgl.Error) as raised:
         cgl.load("octal").sequence(checkpoint="saved")
     assert raised.value.code == "bad_checkpoint"
+
+
+def test_a_negative_answer_is_false():
+    assert cgl.load("nim").check()
+    assert not cgl.parse("game g piles [1] move m(A, B): true claim c: grundy(X) = 0").check()
+    assert not cgl.load("nim", sizes=[1]).compare(cgl.load("nim", sizes=[2]))

@@ -23,6 +23,7 @@ def test_a_list_may_be_given_in_many_ways(sizes):
         ("nim", {"sizes": [1.5]}),
         ("nim", {"sizes": {1, 2}}),
         ("nim", {"sizes": None}),
+        ("nim", {"sizes": {1: 1, 3: 4}}),
         ("nim", {"sizes": [True]}),
         ("nim", {"sizes": b"12"}),
         ("wythoff", {"a": 1e30}),
@@ -131,3 +132,32 @@ def test_a_faulty_keyword_is_a_mistake(keywords):
 def test_an_unknown_keyword_is_never_ignored():
     with pytest.raises(TypeError, match="misère"):
         cgl.load("nim").solve(**{"misère": True})
+
+
+def test_the_edges_of_a_graph_stand_for_the_graph():
+    assert cgl.load("node_kayles", edges=nx.Graph({0: [1], 2: []}).edges).start == [0, 1, 2]
+
+
+def test_a_rule_that_reads_the_edges_itself_is_warned_of_their_direction():
+    text = """game walk param edges = {(1, 2)} state seen <= 1..2, at in 1..2 start seen = {}, at = 2
+        adjacent(u, v): (u, v) in edges
+        let leads(u, v) = (u, v) in edges
+        move m(A, B) changes seen, at: leads(A.at, B.at) and B.at not in A.seen and B.seen = A.seen union {A.at}"""
+    with pytest.warns(cgl.GameWarning, match="undirected_graph"):
+        cgl.parse(text, edges=nx.Graph([(1, 2)]))
+
+
+@pytest.mark.filterwarnings("ignore::cgl.GameWarning")
+def test_strings_of_bits_are_names():
+    assert len(cgl.load("node_kayles", edges=nx.Graph([("010", "10"), ("01", "1")])).start) == 4
+
+
+def test_tuples_in_a_set_serve_for_lists():
+    text = "game g param steps = {[1, 1]} piles [2, 2] move m(A, B): counts(A - B) in steps"
+    assert cgl.parse(text, steps={(1, 0), (0, 1)}).params.steps == [[0, 1], [1, 0]]
+    assert cgl.load("cram").at({(1, 1), (1, 2)}).start == [[1, 1], [1, 2]]
+
+
+def test_a_row_of_a_data_frame_is_read_by_its_names():
+    game = cgl.load("wythoff")
+    assert game.at(game.table().to_pandas()[["pile_2", "pile_1"]].iloc[3]).start == [0, 3]

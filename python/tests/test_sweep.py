@@ -109,3 +109,8 @@ def test_every_row_arrives_once_although_workers_are_killed(client):
             os.kill(killed[-1], signal.SIGKILL)
     assert arrived == [(n + 1, n % 41 ^ 30 ^ 17) for n in range(1500)]
     assert len(set(killed)) == 2
+
+
+def test_a_failed_row_rounds_no_number_of_a_data_frame():
+    frame = cgl.to_pandas(cgl.sweep("octal", [{"n": 10**17 + 1}, {"digits": "x"}], run="solve"))
+    assert (int(frame["n"][0]), frame["grundy"].dtype) == (10**17 + 1, "Int64")

@@ -46,8 +46,7 @@ impl Game {
 fn shape(Loaded { scheme, start }: &Loaded) -> diagnostic::Result<Vec<usize>> {
     scheme.require_impartial("a grid", "a table has the values of a partizan game")?;
     if scheme.limits().is_empty() {
-        let message =
-            format!("a grid needs `piles` or a `state` of numbers, but this board has {}", scheme.board().describe());
+        let message = "a grid needs `piles`, or a `state` whose parts are all numbers that are bounded by `<=`";
         let error = Diagnostic::error(Code::NoGrid, message).at(scheme.module.board_span(), "this board");
         return Err(error.help("a table has the values of any game, and a sequence has those of single heaps"));
     }
@@ -56,9 +55,12 @@ fn shape(Loaded { scheme, start }: &Loaded) -> diagnostic::Result<Vec<usize>> {
 }
 
 fn fill(survey: &Survey, shape: &[usize], play: Play, budget: &Budget) -> diagnostic::Result<Vec<i32>> {
-    let length = shape.iter().product();
-    let mut cells = budget.room_for(length)?;
-    cells.resize_with(length, || AtomicI32::new(NO_POSITION));
+    let length: usize = shape.iter().product();
+    let mut cells: Vec<AtomicI32> = budget.zeroed(length)?;
+    // If every cell is a position, the threads below are the first to touch the memory, which is faster.
+    if survey.census.counts.positions != length.into() {
+        cells.iter_mut().for_each(|cell| *cell.get_mut() = NO_POSITION);
+    }
     let slots = survey.solved.slots(budget)?.to_usize();
     budget.team().in_chunks(
         (slots, CHUNK),

@@ -91,9 +91,10 @@ impl Rules {
         self.module.params().any(|(_, own)| own.name == param && own.of_type == Type::Text)
     }
 
-    /// Whether the file declares `adjacent`, which joins two stones in both directions.
-    pub fn has_adjacency(&self) -> bool {
-        self.module.adjacent.is_some()
+    /// Whether the moves depend on a parameter only through the board and `adjacent`, which joins two stones in both
+    /// directions. It is then enough to give each edge of a graph once.
+    pub fn reads_only_adjacency(&self, param: &str) -> bool {
+        self.module.adjacent.is_some() && self.module.param_named(param).is_ok_and(|own| !self.module.rule_reads(own))
     }
 
     /// What is doubtful in the file. Every report on the game has these too.

@@ -112,6 +112,22 @@ impl Module {
         self.measure.is_some() || self.may_return()
     }
 
+    /// Whether the clauses of the rule use a constant, themselves or through definitions. A use that goes only through
+    /// the board or `adjacent` does not count.
+    pub fn rule_reads(&self, constant: usize) -> bool {
+        let clauses = self.moves.iter().chain(&self.positions).chain(&self.measure);
+        let mut pending: Vec<&Body> = clauses.map(|clause| &clause.body).collect();
+        let mut seen = IndexSet::<Global>::from_iter(self.board.map(|(_, x)| Global::Constant(x)));
+        while let Some(body) = pending.pop() {
+            pending.extend(body.expr.walk().filter_map(|expr| match expr.kind {
+                Kind::Constant(index) if seen.insert(Global::Constant(index)) => Some(&self.constants[index].body),
+                Kind::Call(index, _) if seen.insert(Global::Function(index)) => Some(&self.functions[index].body),
+                _ => None,
+            }));
+        }
+        seen.contains(&Global::Constant(constant))
+    }
+
     /// The parameters, with their indices among the constants.
     pub fn params(&self) -> impl Iterator<Item = (usize, &Constant)> {
         self.constants.iter().enumerate().filter(|(_, constant)| constant.is_param)

@@ -191,3 +191,18 @@ const _: fn() = || {
     fn is_shared<T: Send + Sync + UnwindSafe + RefUnwindSafe>() {}
     is_shared::<(Rules, Game, Limits, Analysis, Solution, Error)>();
 };
+
+/// The values of Wythoff's game are from Winning Ways, and those of Kayles are OEIS A002186.
+#[test]
+fn values_come_as_arrays() -> Result<(), Error> {
+    let limits = Limits::new().with_threads(2);
+    let wythoff = Rules::bundled("wythoff")?.bind(&[("a", "1"), ("b", "3")], &limits)?;
+    let grid = wythoff.grid(Scope::All, Play::Normal, &limits)?;
+    assert_eq!(grid.shape(), [2, 4]);
+    assert_eq!(grid.into_values(), [0, 1, 2, 3, 1, 2, 0, 4]);
+    let kayles = Rules::bundled("octal")?.bind(&[], &limits)?;
+    let sequence = kayles.sequence(SequenceOptions::new().first(3_u64).last(7), &limits)?;
+    assert_eq!(sequence.to_array(&limits)?, Some(vec![3, 1, 4, 3, 2]));
+    assert!(kayles.grid(Scope::All, Play::Normal, &limits).is_err_and(|error| error.code() == "no_grid"));
+    Ok(())
+}
