@@ -56,8 +56,8 @@ fn main() {
     for (game, ours, theirs) in RACES {
         for path in [format!("games/{game}.game")].into_iter().chain(wordings(game)).filter(|path| is_chosen(path)) {
             let (ratio, (cgl, c)) = median(|| {
-                let ((c, expected), (cgl, found)) =
-                    (timed(baseline, theirs), analyze(&format!("{path} {ours} --no-claims")));
+                let (c, expected) = timed(baseline, theirs);
+                let (cgl, found) = analyze(&format!("{path} {ours} --no-claims"));
                 let expected = serde_json::from_str(&expected).expect("it prints JSON");
                 assert!(includes(&found, &expected), "{path} disagrees with the C solver");
                 (cgl / c, (cgl, c))

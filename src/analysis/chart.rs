@@ -71,12 +71,15 @@ impl HeatMap {
         })?;
         let stride = last.map(|last| last / MAX_BINS as u64 + 1);
         let size = [0, 1].map(|pile| (last[pile] / stride[pile]).to_usize() + 1);
-        let (mut bins, mut largest) = (budget.filled(Bin::default(), size[0] * size[1])?, 0);
+        let mut bins = budget.filled(Bin::default(), size[0] * size[1])?;
+        let mut largest = 0;
         survey.scan(budget, &mut |position, values| {
             let Some(place) = view.place(position) else { return budget.check().map(|()| true) };
             let value = view.play.value(values);
             let Bin { positions, lost, total, .. } = &mut bins[bin_at(place, stride, size[0])];
-            (*positions, *lost, *total) = (*positions + 1, *lost + u64::from(value == 0), *total + u64::from(value));
+            *positions += 1;
+            *lost += u64::from(value == 0);
+            *total += u64::from(value);
             largest = largest.max(value);
             budget.check().map(|()| true)
         })?;
@@ -126,7 +129,8 @@ pub struct Cloud {
 
 impl Cloud {
     pub fn new(sequence: &Sequence, budget: &Budget) -> Result<Cloud> {
-        let (last, largest) = (sequence.last, sequence.max().map_or(0, |max| max.0));
+        let last = sequence.last;
+        let largest = sequence.max().map_or(0, |max| max.0);
         let mut counts = vec![0; CLOUD[0] * CLOUD[1]];
         // Past the preperiod, one period tells what a whole column has.
         let (start, period) =

@@ -141,7 +141,8 @@ impl Checker<'_> {
     }
 
     fn failure(&self, verdict: &Verdict) -> Result<Diagnostic> {
-        let (scheme, name) = (&self.game.scheme, &self.claim.name);
+        let scheme = &self.game.scheme;
+        let name = &self.claim.name;
         let position = verdict.counterexample.as_ref();
         let arguments: Vec<_> = position.map(|position| scheme.value_of(position)).into_iter().collect();
         let labels = self.with_evaluator(|evaluator| evaluator.blame(&self.claim.body, &arguments))?;

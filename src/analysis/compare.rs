@@ -184,7 +184,8 @@ fn compare_rules(sides: [Drawn; 2], players: &[Option<Player>], budget: &Budget)
     for from in first.smallest_first(budget)? {
         let Some(twin) = in_second[from as usize] else { continue };
         for (player, own, theirs) in &graphs {
-            let (own, theirs) = (own.options(from), theirs.options(twin));
+            let own = own.options(from);
+            let theirs = theirs.options(twin);
             // Both lists ascend, so where they part, the smaller entry is missing from the other list.
             let agreed = own.iter().zip(theirs).take_while(|&(&a, &b)| in_second[a as usize] == Some(b)).count();
             let candidates = [(0, from, own.get(agreed)), (1, twin, theirs.get(agreed))];

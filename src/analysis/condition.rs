@@ -52,7 +52,8 @@ impl<'a> Condition<'a> {
     /// Tries the positions in some slots of the survey. Returns whether it reached the end.
     pub fn scan(&mut self, slots: Range<u64>, visit: Visit) -> Result<bool> {
         let survey = self.survey;
-        let (mut batch, mut waiting) = (Vec::<(Position, Values)>::new(), 0);
+        let mut batch = Vec::<(Position, Values)>::new();
+        let mut waiting = 0;
         let ended = survey.solved.scan(slots, &mut |position, values| {
             match batch.get_mut(waiting) {
                 Some((Position::Sizes(sizes), old)) => {

@@ -54,7 +54,8 @@ pub(super) fn read_rule(scheme: &Scheme, start: &Position, budget: &Budget, diag
 
 /// A part that can hold an element which `neighbours` never gives, because that is not in X.
 fn outside_x(scheme: &Scheme) -> Option<Diagnostic> {
-    let (state, module) = (scheme.state()?, &scheme.module);
+    let state = scheme.state()?;
+    let module = &scheme.module;
     let call = rule_expressions(module).find(|expr| matches!(expr.kind, Kind::Builtin(Builtin::Neighbours, _)))?;
     let (element, part) = state.bounds.iter().zip(&module.parts).find_map(|(bound, part)| {
         let Bound::Subset(all) = bound else { return None };

@@ -67,7 +67,8 @@ impl Explanation {
     }
 
     fn ask_the_rule(&self, budget: &Budget) -> Result<Reason> {
-        let (scheme, module) = (&*self.scheme, &self.scheme.module);
+        let scheme = &*self.scheme;
+        let module = &self.scheme.module;
         // This raises the errors that the step has, and no others are then left but in later clauses.
         let mut rule = Rule::new(scheme, budget);
         rule.allows(&module.moves, &self.from, &self.to)?;

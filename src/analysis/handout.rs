@@ -71,7 +71,8 @@ impl Handout {
 
     /// The picture is of the whole game, or else of its irreducible game, or else of a part: in the end, that below the witness.
     fn add_part(&mut self, game: &Game, budget: &Budget) -> Result<()> {
-        let (start, scope) = (&self.analysis.start, Scope::Reachable);
+        let start = &self.analysis.start;
+        let scope = Scope::Reachable;
         let Some(mut part) = TO_PLAY.part(game, start, budget)? else { return Ok(()) };
         let mut values = part.standings(game, scope, budget)?;
         if part.position(part.start) != start

@@ -47,7 +47,9 @@ impl<'a> Subgames<'a> {
         colour: impl Fn(Vertex) -> u64,
         budget: &Budget,
     ) -> Result<ColouredGraph> {
-        let (mut order, mut graph, mut options) = (Vec::new(), GameGraph::default(), Vec::new());
+        let mut order = Vec::new();
+        let mut graph = GameGraph::default();
+        let mut options = Vec::new();
         roots.into_iter().try_for_each(|root| self.graph.visit_below(root, &mut self.seen, &mut order, budget))?;
         for &vertex in &order {
             options.extend(self.graph.options(vertex).iter().map(|&option| self.place[option as usize]));
@@ -66,7 +68,8 @@ impl ColouredGraph {
     }
 
     pub fn is_isomorphic_to(&self, other: &ColouredGraph, budget: &Budget) -> Result<bool> {
-        let (mut choices, mut pair) = (Vec::new(), (self.colouring.clone(), other.colouring.clone()));
+        let mut choices = Vec::new();
+        let mut pair = (self.colouring.clone(), other.colouring.clone());
         loop {
             let (first, second) = pair;
             if first.colours().eq(second.colours()) {
@@ -97,7 +100,8 @@ impl ColouredGraph {
     }
 
     fn is_mapped_onto(&self, other: &ColouredGraph, first: &Colouring, second: &Colouring) -> bool {
-        let (mut image, mut options) = (vec![0; first.of.len()], Vec::new());
+        let mut image = vec![0; first.of.len()];
+        let mut options = Vec::new();
         first.sorted.iter().zip(&second.sorted).for_each(|(from, to)| image[from.1 as usize] = to.1);
         self.graph.vertices().all(|vertex| {
             options.clear();
@@ -126,10 +130,12 @@ impl Colouring {
 
 /// Mixes into each colour those of the options, then those of the positions above, until that tells no more apart.
 fn refine(graph: &GameGraph, colours: Vec<u64>, budget: &Budget) -> Result<Colouring> {
-    let (mut colouring, mut cells) = (Colouring { of: colours, sorted: Vec::new() }, 0);
+    let mut colouring = Colouring { of: colours, sorted: Vec::new() };
+    let mut cells = 0;
     loop {
         budget.reserve(64 * graph.positions())?;
-        let (colours, mut above) = (&mut colouring.of, vec![0u64; graph.positions()]);
+        let colours = &mut colouring.of;
+        let mut above = vec![0u64; graph.positions()];
         for vertex in graph.vertices() {
             let below =
                 graph.options(vertex).iter().fold(0, |sum: u64, &option| sum.wrapping_add(colours[option as usize]));

@@ -71,7 +71,8 @@ pub(super) fn check_map(sides: &[Side; 2], map: &Body, budget: &Budget) -> Resul
 
 impl Images {
     fn new([first, second]: &[Side; 2], map: &Body, order: &[Vertex], budget: &Budget) -> Result<Images> {
-        let (source, target) = (&first.game.scheme, &second.game.scheme);
+        let source = &first.game.scheme;
+        let target = &second.game.scheme;
         let mut answers = Answers::from_survey(first.game, &first.survey, budget);
         let mut evaluator = Evaluator::with_oracle(source, Meter::unlimited(budget), &mut answers);
         let mut rule = Rule::new(target, budget);
@@ -102,7 +103,9 @@ impl Images {
 
     /// What is wrong at one vertex. Unless `onto`, the options of a position that has some may be sent into the image's.
     fn flaw(&mut self, source: &Side, vertex: Vertex, onto: bool, budget: &Budget) -> Result<Option<Flaw>> {
-        let (key, mut keys, options) = (self.key(vertex).to_vec(), Vec::new(), source.diagram.graph.options(vertex));
+        let key = self.key(vertex).to_vec();
+        let mut keys = Vec::new();
+        let options = source.diagram.graph.options(vertex);
         self.space.option_keys(&key, &mut keys, budget)?;
         budget.advance(1)?;
         let mut allowed: Vec<Option<Vertex>> = keys.chunks(key.len()).map(|key| self.keys.get(key)).collect();

@@ -179,7 +179,8 @@ fn review(
 
 /// The values of `start`, and its options in ascending order.
 pub fn moves(game: &Game, start: &Position, budget: &Budget) -> Result<(Standing, Vec<Move>)> {
-    let (scheme, survey) = (&game.scheme, game.survey_any(start, Scope::Reachable, budget)?);
+    let scheme = &game.scheme;
+    let survey = game.survey_any(start, Scope::Reachable, budget)?;
     let mut has_given_up = false;
     let describe = |position: Position| {
         let name = if has_given_up { None } else { scheme.move_name_such_that(start, &position, &|_| true, budget)? };

@@ -34,7 +34,8 @@ impl OddSum {
             smallest[class[vertex as usize] as usize] = diagram.position(vertex);
         }
         let stones: Vec<u128> = smallest.iter().map(|position| position.stone_count()).collect();
-        let (sums, classes) = (doubled(&graph, budget)?.values(budget)?, graph.positions());
+        let sums = doubled(&graph, budget)?.values(budget)?;
+        let classes = graph.positions();
         // A + ∗k is P in normal play when G(A) = k, and in misère play when G⁻(A) = k.
         let is_singular = |sum: Values, star| (sum.grundy == star) != (sum.misere_grundy == star);
         let odd = (0..classes * classes)
@@ -53,7 +54,9 @@ impl OddSum {
 
 /// The sum of a game with itself.
 fn doubled(graph: &GameGraph, budget: &Budget) -> Result<GameGraph> {
-    let (size, mut sum, mut options) = (graph.positions().narrow::<Vertex>(), GameGraph::default(), Vec::new());
+    let size = graph.positions().narrow::<Vertex>();
+    let mut sum = GameGraph::default();
+    let mut options = Vec::new();
     for (a, b) in graph.vertices().flat_map(|a| graph.vertices().map(move |b| (a, b))) {
         options.extend(graph.options(a).iter().map(|option| option * size + b));
         options.extend(graph.options(b).iter().map(|option| a * size + option));

@@ -60,7 +60,8 @@ impl Oracle for Answers<'_> {
         if let Some(known) = self.hint.filter(|_| game.is_none()).and_then(|hint| hint(query, position)) {
             return Ok(Answer::Value(known));
         }
-        let (scheme, budget) = (&game.unwrap_or(&self.own).clone(), self.budget);
+        let scheme = &game.unwrap_or(&self.own).clone();
+        let budget = self.budget;
         Ok(Answer::Value(match query {
             Query::Options => {
                 return self.known(scheme, position)?.game.space.options(position, budget).map(Answer::Positions);

@@ -115,11 +115,13 @@ impl MisereQuotient {
     fn add_classes(&mut self, diagram: &Diagram, whole: Embedding, budget: &Budget) -> Result<()> {
         let merged = Merged::irreducible(&diagram.graph, budget)?;
         self.wanted = Some((self.members.len() + merged.graph.positions()) as u64);
-        let (mut seen, mut order) = (vec![false; merged.graph.positions()], Vec::new());
+        let mut seen = vec![false; merged.graph.positions()];
+        let mut order = Vec::new();
         for vertex in diagram.smallest_first(budget)? {
             merged.graph.visit_below(merged.class[vertex as usize], &mut seen, &mut order, budget)?;
         }
-        let (classes, mut games) = (merged.classes(), vec![0; order.len()]);
+        let classes = merged.classes();
+        let mut games = vec![0; order.len()];
         for class in order {
             let options =
                 merged.graph.options(class).iter().map(|&option| [games[option as usize]].into_iter().collect());
@@ -134,7 +136,8 @@ impl MisereQuotient {
     }
 
     pub fn spelt(&self) -> SpeltQuotient<'_> {
-        let (monoid, presentation) = (self.quotient.monoid(), self.quotient.presentation());
+        let monoid = self.quotient.monoid();
+        let presentation = self.quotient.presentation();
         let Presentation { generators, words, ascending, .. } = &presentation;
         let word = |element: Element| words[element as usize].clone();
         let smallest = |&game: &u32| Position::smallest(&self.members[game as usize].0).expect("a class has a member");
@@ -163,7 +166,8 @@ fn ended(game: &Game, start: &Position, budget: &Budget) -> Result<Position> {
         return each.collect::<Result<_>>().map(Position::Sum);
     }
     Explorer::forbid_cycles(&game.space, start, Scope::Reachable, budget)?;
-    let (mut space, mut position) = (game.space.clone(), start.clone());
+    let mut space = game.space.clone();
+    let mut position = start.clone();
     while let Some(option) = space.options(&position, budget)?.into_iter().min_by_key(Position::stone_count) {
         position = option;
     }

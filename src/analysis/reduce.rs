@@ -39,7 +39,8 @@ impl Merged {
     }
 
     pub(super) fn new(graph: &GameGraph, mut class: Vec<Vertex>, budget: &Budget) -> Result<Merged> {
-        let (mut numbers, mut next) = (budget.filled(None, graph.positions())?, 0..);
+        let mut numbers = budget.filled(None, graph.positions())?;
+        let mut next = 0..;
         for class in &mut class {
             *class = *numbers[*class as usize].get_or_insert_with(|| next.next().expect("the range has no end"));
         }
@@ -57,7 +58,8 @@ impl Merged {
 
 /// Names each vertex by the set of its options' names. Graphs that share `names` can be compared by them.
 pub fn equivalence_classes(graph: &GameGraph, names: &mut Numbering<Vertex>, budget: &Budget) -> Result<Vec<Vertex>> {
-    let (mut class, mut options) = (budget.filled(0, graph.positions())?, Vec::new());
+    let mut class = budget.filled(0, graph.positions())?;
+    let mut options = Vec::new();
     for vertex in graph.upward(budget)? {
         options.clear();
         options.extend(graph.options(vertex).iter().map(|&option| class[option as usize]));
@@ -88,9 +90,12 @@ pub(super) fn steps(original: &GameGraph, most: usize, budget: &Budget) -> Resul
 
 /// Names each vertex by the first that was met with an isomorphic subgame.
 fn isomorphism_classes(graph: &GameGraph, budget: &Budget) -> Result<Vec<Vertex>> {
-    let (mut class, mut subgames) = (budget.filled(0, graph.positions())?, Subgames::new(graph, budget)?);
+    let mut class = budget.filled(0, graph.positions())?;
+    let mut subgames = Subgames::new(graph, budget)?;
     // Isomorphic subgames have as many options in each class, so only such groups need a closer look.
-    let (mut groups, mut first_of_group, mut options) = (Numbering::default(), Vec::new(), Vec::new());
+    let mut groups = Numbering::default();
+    let mut first_of_group = Vec::new();
+    let mut options = Vec::new();
     let mut by_fingerprint: HashMap<(Vertex, u64), Vec<Vertex>> = HashMap::new();
     for vertex in graph.upward(budget)? {
         options.clear();
@@ -112,7 +117,8 @@ fn isomorphism_classes(graph: &GameGraph, budget: &Budget) -> Result<Vec<Vertex>
         if !std::mem::replace(is_listed, true) {
             by_fingerprint.insert((group, below(*first)?.fingerprint()), vec![*first]);
         }
-        let (own, mut twin) = (below(vertex)?, None);
+        let own = below(vertex)?;
+        let mut twin = None;
         let rivals = by_fingerprint.entry((group, own.fingerprint())).or_default();
         for &rival in &*rivals {
             if twin.is_none() && own.is_isomorphic_to(&below(rival)?, budget)? {

@@ -152,7 +152,8 @@ impl<'a> Search<'a> {
 
     fn warning(self) -> Option<Diagnostic> {
         let (clause, [from, to]) = self.smallest?;
-        let (scheme, module) = (self.scheme, &self.scheme.module);
+        let scheme = self.scheme;
+        let module = &self.scheme.module;
         let clause = &module.moves[clause];
         let [before, after] = [(0, "A"), (1, "B")].map(|(at, usual)| clause.body.parameter_name(at).unwrap_or(usual));
         let step = [scheme.brief_position(&from), scheme.brief_position(&to)];
@@ -214,7 +215,8 @@ fn on_heaps(scheme: &Arc<Scheme>, start: &Position, largest_heap: i64, budget: &
         steps.min_by_key(|(_, step)| step.each_ref().map(Position::stone_count))
     };
     let mut found = smallest_up_to(Some(largest).filter(|&largest| largest >= 2)?)?;
-    let (mut too_small, mut enough) = (1, largest);
+    let mut too_small = 1;
+    let mut enough = largest;
     while enough - too_small > 1 {
         let middle = too_small.midpoint(enough).min(2 * too_small);
         match smallest_up_to(middle) {

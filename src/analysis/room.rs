@@ -25,8 +25,8 @@ impl Room {
     /// The diagram of a scope, if it fits. It may have cycles.
     pub fn diagram(self, game: &Game, start: &Position, scope: Scope, budget: &Budget) -> Result<Option<Diagram>> {
         // One position may have more moves than could ever be listed.
-        let (mut space, enough) =
-            (game.space.clone(), self.moves.saturating_mul(200 + 16 * start.parts()).saturating_add(4 << 20));
+        let mut space = game.space.clone();
+        let enough = self.moves.saturating_mul(200 + 16 * start.parts()).saturating_add(4 << 20);
         match Diagram::with_cycles(&mut space, start, scope, self.moves, &budget.at_most(enough)) {
             Err(limit) if limit.is_out_of_memory() && budget.fits(enough) => Ok(None),
             diagram => Ok(diagram?.filter(|diagram| self.holds(&diagram.graph))),
@@ -52,7 +52,8 @@ impl Room {
             budget.reserve_entry((line.len(), line.capacity()), 64)?;
             line.insert(next);
         }
-        let (mut too_large, mut fits) = (0, line.len() - 1);
+        let mut too_large = 0;
+        let mut fits = line.len() - 1;
         while fits - too_large > 1 {
             let middle = too_large.midpoint(fits);
             *if self.diagram(game, &line[middle], Scope::Reachable, budget)?.is_some() {

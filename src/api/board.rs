@@ -92,7 +92,8 @@ impl Game {
         limits: &Limits,
         ask: impl FnOnce(&DrawnGame, &Notes) -> diagnostic::Result<serde_json::Value>,
     ) -> Result<BoardReply, Error> {
-        let (position, budget) = (&self.loaded.start, &limits.budget);
+        let position = &self.loaded.start;
+        let budget = &limits.budget;
         let mut notes = self.notes_for(Scope::Reachable);
         let json = self.compile(&mut notes, budget).and_then(|whole| {
             let player = self.is_partizan().then_some(player);
@@ -108,7 +109,8 @@ impl Game {
 
 impl DrawnGame<'_> {
     fn described<'p>(&self, options: impl IntoIterator<Item = &'p Position>) -> Vec<serde_json::Value> {
-        let (scheme, budget) = (&self.game.scheme, self.budget.inner(Some(NAMING_TIME)));
+        let scheme = &self.game.scheme;
+        let budget = self.budget.inner(Some(NAMING_TIME));
         let mut labeller = Labeller::new(&self.panels, scheme, &budget);
         let describe = |to| {
             let contents = self.panels.contents(scheme, to);

@@ -58,7 +58,8 @@ pub struct Evaluation {
 impl Game {
     /// Lists every position in scope with its values.
     pub fn table(&self, options: TableOptions, limits: &Limits) -> Result<Table, Error> {
-        let (Loaded { scheme, start }, budget) = (&self.loaded, &limits.budget);
+        let Loaded { scheme, start } = &self.loaded;
+        let budget = &limits.budget;
         let mut notes = self.notes_for(options.scope);
         let filter =
             options.filter.map(|text| notes.read(budget, |reader| reader.condition(&scheme.module, "--where", &text)));
@@ -102,7 +103,8 @@ impl Game {
 
     /// Without `has_board` the game is only a stand-in, which the expression may not mention.
     fn evaluate(&self, expression: &str, has_board: bool, limits: &Limits) -> Result<Evaluation, Error> {
-        let (Loaded { scheme, start }, budget) = (&self.loaded, &limits.budget);
+        let Loaded { scheme, start } = &self.loaded;
+        let budget = &limits.budget;
         let mut notes = if has_board { self.notes_for(Scope::Reachable) } else { Notes::default() };
         notes.excuse_unused_names();
         let (body, _) = notes.read(budget, |reader| reader.claim_expression(&scheme.module, "EXPR", expression))?;

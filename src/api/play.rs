@@ -227,7 +227,8 @@ impl Turn<'_> {
     fn example(&self) -> String {
         let options = self.options().ok().flatten().unwrap_or_default();
         let fullest = options.iter().rev().max_by_key(|option| option.stone_count());
-        let (scheme, from) = (&self.state.game.scheme, &self.state.position);
+        let scheme = &self.state.game.scheme;
+        let from = &self.state.position;
         fullest.map_or(String::new(), |to| {
             let name = scheme.move_name(from, to).filter(|name| !name.witnesses.is_empty());
             let name = name.map_or(String::new(), |name| format!(" or `{}`", name.show(scheme).replacen('`', "", 2)));
@@ -318,7 +319,8 @@ impl Turn<'_> {
     }
 
     fn list_moves(&mut self, options: &[Position]) -> Result<(), Halt> {
-        let (scheme, from) = (&self.state.game.scheme, &self.state.position);
+        let scheme = &self.state.game.scheme;
+        let from = &self.state.position;
         for to in options.iter().rev().take(MAX_LISTED) {
             let text = scheme.describe_move(from, to) + &name_in_brackets(scheme, from, to);
             hanging(self.out, "  ", "    ", &printable(&text))?;
@@ -331,7 +333,8 @@ impl Turn<'_> {
 
     /// Makes the move, or says why it is none.
     fn try_move(&mut self, text: &str) -> Result<(), Halt> {
-        let (scheme, budget) = (self.state.game.scheme.clone(), self.budget);
+        let scheme = self.state.game.scheme.clone();
+        let budget = self.budget;
         let read = read_move(&scheme, &self.state.position, text, budget);
         let explained =
             read.as_ref().ok().map(|to| Explanation::new(&scheme, &self.state.position, to, budget)).transpose()?;

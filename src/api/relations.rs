@@ -56,7 +56,8 @@ pub struct Comparison {
 impl Game {
     /// Merges the positions that play alike, to give the irreducible game.
     pub fn reduce(&self, options: ReduceOptions, limits: &Limits) -> Result<Reduction, Error> {
-        let (Loaded { scheme, start }, budget) = (&self.loaded, &limits.budget);
+        let Loaded { scheme, start } = &self.loaded;
+        let budget = &limits.budget;
         let mut notes = self.notes_for(options.scope);
         let help = "the value that `cgl solve` gives is the simplest game that plays alike";
         notes.need(scheme.require_impartial("`reduce`", help))?;

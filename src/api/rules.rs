@@ -57,7 +57,8 @@ impl Rules {
 
     /// Finds a game as the command does: among the files of the limits' [`Host`], or else among the bundled ones.
     pub fn load(game: impl AsRef<Path>, limits: &Limits) -> Result<Rules, Error> {
-        let (game, host) = (game.as_ref(), limits.budget.host());
+        let game = game.as_ref();
+        let host = limits.budget.host();
         let path = locate(host, game, game);
         let own = game.with_added_extension("game");
         let differs = |bundled| host.is_file(&own) && read_text(host, &own).is_ok_and(|own| own.text != bundled);

@@ -88,7 +88,8 @@ pub struct Quotient {
 impl Game {
     /// Finds only who wins from the start, and how. That serves far larger games than [`Game::analyze`].
     pub fn solve(&self, options: impl Into<SolveOptions>, limits: &Limits) -> Result<Solution, Error> {
-        let (Loaded { scheme, start }, budget) = (&self.loaded, &limits.budget);
+        let Loaded { scheme, start } = &self.loaded;
+        let budget = &limits.budget;
         let SolveOptions { play, cycles, partizan, only_outcome, checkpoint } = options.into();
         let mut notes = self.notes_for(Scope::Reachable);
         self.admit_partizan(partizan, &mut notes)?;
@@ -137,7 +138,8 @@ impl Game {
 
     /// Finds the misère quotient, which tells who wins every misère sum of the game's positions.
     pub fn quotient(&self, options: QuotientOptions, limits: &Limits) -> Result<Quotient, Error> {
-        let (Loaded { scheme, start }, budget) = (&self.loaded, &limits.budget);
+        let Loaded { scheme, start } = &self.loaded;
+        let budget = &limits.budget;
         let mut notes = self.notes_for(options.scope);
         let help = "for who wins one position in misère play, use `cgl solve --misere`";
         notes.need(scheme.require_impartial("`quotient`", help))?;

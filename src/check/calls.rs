@@ -10,7 +10,8 @@ use crate::base::diagnostic::{Code, Diagnostic};
 impl Typer<'_> {
     pub fn builtin(&mut self, module: &Module, builtin: Builtin, arguments: &[Expr]) -> Type {
         let name = format!("`{}`", builtin.name());
-        let (signature, argument) = (builtin.signature(), &arguments[0]);
+        let signature = builtin.signature();
+        let argument = &arguments[0];
         if let Signature::Numbers(_, result) = signature {
             self.numbers(module, arguments, &name);
             return result();
@@ -79,7 +80,8 @@ impl Typer<'_> {
 
     pub fn game(&mut self, module: &Module, used: &Module, arguments: &[(usize, Expr)]) -> Type {
         for (param, value) in arguments {
-            let (param, found) = (&used.constants[*param], self.expr(module, value));
+            let param = &used.constants[*param];
+            let found = self.expr(module, value);
             if !found.fits(&param.of_type) {
                 let needs = format!("the parameter `{}` needs {}", param.name, param.of_type.describe());
                 let help = format!("write a value like its default, `{}`", self.sources.quote(param.body.expr.span));

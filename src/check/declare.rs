@@ -91,7 +91,8 @@ impl Declarer<'_, '_> {
                     declaration.keyword,
                     "remove one; each game has its own file",
                 ) {
-                    (self.module.name, self.module.title) = (name.text.clone(), title.clone());
+                    self.module.name = name.text.clone();
+                    self.module.title = title.clone();
                 }
             }
             DeclarationKind::Use { path, span } => self.import(path, *span),
@@ -371,7 +372,9 @@ impl Declarer<'_, '_> {
 
     fn resolve<T>(&mut self, own: Option<&Name>, in_claim: bool, work: impl FnOnce(&mut Resolver) -> T) -> T {
         let mut resolver = Resolver::new(&self.module, &self.doubtful, self.files.diagnostics);
-        (resolver.own, resolver.in_claim, resolver.file) = (own, in_claim, Some(self.file));
+        resolver.own = own;
+        resolver.in_claim = in_claim;
+        resolver.file = Some(self.file);
         let result = work(&mut resolver);
         self.used.extend(resolver.used);
         result

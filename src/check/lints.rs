@@ -140,7 +140,8 @@ impl Sides {
                 reversed.then_some("this is always empty")
             }
             Kind::Compare(left, links) if links.len() == 1 => {
-                let (left, right) = (&**left, &links[0].1);
+                let left = &**left;
+                let right = &links[0].1;
                 let grows = match links[0].0.op {
                     Op::Equal => self.enlarges(left, right) || self.enlarges(right, left),
                     Op::Greater => self.same_part(left, right),

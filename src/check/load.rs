@@ -107,7 +107,8 @@ impl<'a> Files<'a> {
 
     /// What to do about a file that cannot be read.
     fn advice(&self, path: &Path) -> String {
-        let (name, whole) = (path.file_stem().unwrap_or_default().to_string_lossy(), path.with_added_extension("game"));
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let whole = path.with_added_extension("game");
         let bundled = nearest(&name, library::GAMES.iter().map(|game| game.0));
         match (bundled, self.open.is_empty()) {
             _ if self.budget.host().is_file(&whole) => format!("did you mean `{}`?", whole.display()),

@@ -58,7 +58,8 @@ pub fn expression(
     let before = diagnostics.len();
     let nothing = HashSet::new();
     let mut resolver = Resolver::new(module, &nothing, diagnostics);
-    let (mut parameters, mut types) = (Vec::new(), Vec::new());
+    let mut parameters = Vec::new();
+    let mut types = Vec::new();
     match setting {
         Setting::InPlaceOf(constant) => resolver.horizon = module.constants[constant].span.start(),
         Setting::Constant => {}

@@ -161,11 +161,13 @@ impl Typer<'_> {
     }
 
     pub fn comparisons(&mut self, module: &Module, first: &Expr, links: &[(Operator, Expr)]) -> Type {
-        let (mut left, mut left_type) = (first, self.expr(module, first));
+        let mut left = first;
+        let mut left_type = self.expr(module, first);
         for (operator, right) in links {
             let right_type = self.expr(module, right);
             self.comparison(*operator, (left, &left_type), (right, &right_type));
-            (left, left_type) = (right, right_type);
+            left = right;
+            left_type = right_type;
         }
         Type::Bool
     }
@@ -236,7 +238,8 @@ impl Typer<'_> {
         let (Kind::Index(a), Kind::Index(b)) = (&left.kind, &right.kind) else { return };
         let bare = |index: &Expr| self.sources.text(index.span).replace(|c: char| c.is_whitespace(), "");
         if bare(&a[1]) != bare(&b[1]) {
-            let (a, b) = (self.sources.quote(left.span), self.sources.quote(right.span));
+            let a = self.sources.quote(left.span);
+            let b = self.sources.quote(right.span);
             let sign = operator.op.sign();
             self.diagnostics.push(
                 Diagnostic::warning(Code::DifferentPiles, "this compares the stones of two piles, not their sizes")
@@ -248,7 +251,8 @@ impl Typer<'_> {
     }
 
     fn not_an_element(&mut self, item: Typed, collection: Typed, element: &Type) -> Type {
-        let (a, b) = (self.sources.quote(item.0.span), self.sources.quote(collection.0.span));
+        let a = self.sources.quote(item.0.span);
+        let b = self.sources.quote(collection.0.span);
         let (code, help) = match (item.1, element) {
             _ if item.1.is_set_like() && item.1.join(collection.1).is_some() => {
                 (Code::TypeMismatch, format!("for a subset, write `{a} <= {b}`"))

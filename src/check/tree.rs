@@ -411,7 +411,8 @@ impl Expr {
 
     /// The slots that this expression reads and does not itself bind, ascending.
     pub fn free_slots(&self) -> Vec<usize> {
-        let (mut read, mut bound) = (std::collections::BTreeSet::new(), Vec::new());
+        let mut read = std::collections::BTreeSet::new();
+        let mut bound = Vec::new();
         for expr in self.walk() {
             if let Kind::Local(slot) = expr.kind {
                 read.insert(slot);

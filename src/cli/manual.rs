@@ -10,7 +10,8 @@ use super::arguments::Cli;
 use super::flags::Common;
 
 pub fn completions(shell: Shell, out: &mut dyn Write) -> io::Result<()> {
-    let (mut command, mut script) = (Cli::command().bin_name("cgl"), Vec::new());
+    let mut command = Cli::command().bin_name("cgl");
+    let mut script = Vec::new();
     command.build();
     shell.try_generate(&command, &mut script)?;
     out.write_all(&script)
@@ -20,8 +21,8 @@ pub fn completions(shell: Shell, out: &mut dyn Write) -> io::Result<()> {
 pub fn page(out: &mut dyn Write) -> io::Result<()> {
     let mut root = Cli::command().disable_help_subcommand(true);
     root.build();
-    let (man, common) =
-        (Man::new(root.clone()), Common::augment_args(clap::Command::new("cgl").disable_help_flag(true)));
+    let man = Man::new(root.clone());
+    let common = Common::augment_args(clap::Command::new("cgl").disable_help_flag(true));
     [Man::render_title, Man::render_name_section, Man::render_synopsis_section]
         .iter()
         .try_for_each(|part| part(&man, out))?;

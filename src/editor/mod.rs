@@ -30,7 +30,8 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(path: &Path, budget: &Budget) -> Draft {
-        let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
+        let mut sources = Sources::default();
+        let mut diagnostics = Vec::new();
         let module = Files::new(budget, &mut sources, &mut diagnostics).draft(path);
         let first = sources.all().next().map(|(file, _)| file);
         let file = first.unwrap_or_else(|| sources.add("", ""));

@@ -83,7 +83,8 @@ impl Evaluator<'_> {
     /// The stones of X adjacent to some element of `set`, which need not itself lie in X.
     pub(super) fn neighbours(&mut self, set: &Set) -> Result<Set> {
         self.require_table()?;
-        let (scheme, mut found) = (self.scheme, Vec::new());
+        let scheme = self.scheme;
+        let mut found = Vec::new();
         for item in set.iter() {
             match scheme.stone_index(&item) {
                 Some(index) => found.extend(&scheme.adjacency()[index as usize]),
@@ -111,7 +112,8 @@ impl Evaluator<'_> {
             items.into_iter().map(|item| (item.clone(), scheme.stone_index(&item))).collect();
         let mut components = Vec::new();
         while let Some(seed) = left.pop() {
-            let (mut pending, mut component) = (vec![seed], Vec::new());
+            let mut pending = vec![seed];
+            let mut component = Vec::new();
             while let Some((item, index)) = pending.pop() {
                 self.meter.charge(left.len() as u64)?;
                 for at in (0..left.len()).rev() {

@@ -20,7 +20,8 @@ impl Evaluator<'_> {
         Ok(match builtin {
             Builtin::Isqrt => Value::Int(natural(0)?.isqrt()),
             Builtin::Bit => {
-                let (n, k) = (natural(0)?, natural(1)?);
+                let n = natural(0)?;
+                let k = natural(1)?;
                 Value::Bool(n >> k.min(63) & 1 == 1)
             }
             Builtin::Sorted => {
@@ -81,7 +82,8 @@ impl Evaluator<'_> {
 
         for item in items {
             self.meter.charge(1)?;
-            let (next, so_far) = (item.int(), total.unwrap_or(item.int()));
+            let next = item.int();
+            let so_far = total.unwrap_or(item.int());
             total = Some(match builtin {
                 Builtin::Sum => ops::arithmetic(Op::Add, so_far, next)?,
                 Builtin::Product => ops::arithmetic(Op::Multiply, so_far, next)?,

@@ -227,7 +227,8 @@ impl<'a> Evaluator<'a> {
     }
 
     fn comprehension(&mut self, collection: Collection, binders: &Binders, element: &Expr) -> Result<Value> {
-        let (mut list, mut set) = (Vec::new(), SetBuilder::default());
+        let mut list = Vec::new();
+        let mut set = SetBuilder::default();
         self.each(binders, &mut |this| {
             let item = this.eval(element)?;
             match collection {

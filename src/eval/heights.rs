@@ -20,7 +20,8 @@ pub fn heights(pairs: &Value, meter: &mut Meter) -> Result<Value> {
         )),
         _ => failure,
     })?;
-    let (mut waits_for, mut heights) = (vec![0u32; count], vec![0; count]);
+    let mut waits_for = vec![0u32; count];
+    let mut heights = vec![0; count];
     backwards.iter().for_each(|&(_, from)| waits_for[from] += 1);
     let mut ready: Vec<usize> = (0..count).filter(|&vertex| waits_for[vertex] == 0).collect();
     while let Some(vertex) = ready.pop() {

@@ -78,7 +78,8 @@ impl<'a> Rule<'a> {
         from: &Origin,
         visit: &mut dyn FnMut(&mut Self, &Position) -> Result<()>,
     ) -> Result<()> {
-        let (scheme, board) = (self.scheme, self.scheme.board());
+        let scheme = self.scheme;
+        let board = self.scheme.board();
         let mut done: Vec<Domain> = Vec::new();
         for &(_, domain) in &from.clauses {
             if !done.contains(&domain) {

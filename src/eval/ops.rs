@@ -88,7 +88,8 @@ pub fn arithmetic(op: Op, a: i64, b: i64) -> Result<i64> {
 /// The quotient, rounded down. `b` is not zero.
 #[inline]
 pub fn divide(a: i64, b: i64) -> i64 {
-    let (quotient, remainder) = (a.wrapping_div(b), a.wrapping_rem(b));
+    let quotient = a.wrapping_div(b);
+    let remainder = a.wrapping_rem(b);
     quotient - i64::from(remainder != 0 && (remainder < 0) != (b < 0))
 }
 

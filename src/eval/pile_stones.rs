@@ -49,7 +49,9 @@ impl PileStones {
 
     /// The stones for which `keep(in self, in other)` holds. It must not hold for stones in neither.
     pub fn combine(&self, other: &PileStones, keep: impl Fn(bool, bool) -> bool) -> PileStones {
-        let (mut i, mut j, mut edges) = (0, 0, Vec::new());
+        let mut i = 0;
+        let mut j = 0;
+        let mut edges = Vec::new();
         while let Some(&edge) = self.0.get(i).into_iter().chain(other.0.get(j)).min() {
             i += usize::from(self.0.get(i) == Some(&edge));
             j += usize::from(other.0.get(j) == Some(&edge));

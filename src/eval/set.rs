@@ -176,7 +176,8 @@ impl Set {
         }
         let length = self.len().to_usize();
         // A walk through the lists of indices in lexicographic order, which is the order of sets.
-        let (mut chosen, mut next) = (Vec::<usize>::new(), 0);
+        let mut chosen = Vec::<usize>::new();
+        let mut next = 0;
         let (least, most) = size.map_or((0, length), |k| (k.to_usize(), k.to_usize()));
         let mut arrived = true;
         loop {
@@ -271,7 +272,8 @@ mod tests {
         let ranges = (0..5).flat_map(|low| (0..5).map(move |high| Set::range(low, high)));
         let sets: Vec<Set> = ranges.flat_map(|range| [Set::new(range.iter().collect()), range]).collect();
         for (s, t) in sets.iter().flat_map(|s| sets.iter().map(move |t| (s, t))) {
-            let (a, b) = (numbers(s), numbers(t));
+            let a = numbers(s);
+            let b = numbers(t);
             assert_eq!(numbers(&s.union(t, meter).unwrap()), &a | &b);
             assert_eq!(numbers(&s.intersection(t, meter).unwrap()), &a & &b);
             assert_eq!(numbers(&s.difference(t, meter).unwrap()), &a - &b);

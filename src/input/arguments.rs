@@ -170,7 +170,8 @@ impl<'a> Reader<'a> {
             Ok(index) => index,
             Err(error) => return self.reject(error, flag, name, "unknown parameter"),
         };
-        let (param, setting) = (&module.constants[index], Setting::InPlaceOf(index));
+        let param = &module.constants[index];
+        let setting = Setting::InPlaceOf(index);
         if param.of_type == Type::Text {
             if value.len() > 1 && value.starts_with('"') && value.ends_with('"') || value.contains("\\n") {
                 let file = self.sources.add(flag, text);

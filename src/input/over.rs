@@ -167,7 +167,8 @@ fn names(pattern: &ast::Pattern, found: &mut IndexMap<String, Span>) {
 
 /// Why a parameter cannot take values of the type `found`, if it cannot.
 fn misfit(setup: &Setup, param: usize, span: Span, found: &Type) -> Option<Diagnostic> {
-    let (name, wanted) = (&setup.module.constants[param].name, &setup.module.constants[param].of_type);
+    let name = &setup.module.constants[param].name;
+    let wanted = &setup.module.constants[param].of_type;
     if setup.replacements.iter().any(|replaced| replaced.0 == param) {
         let error = Diagnostic::error(Code::BadParameter, format!("`{name}` is given by both `-p` and `--over`"));
         return Some(error.at(span, "also set by `-p`").help("leave out one of the two"));

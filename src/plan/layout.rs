@@ -136,7 +136,8 @@ fn as_box(set: &Set) -> Option<Vec<Bounds>> {
         }
         _ => None,
     };
-    let (first, last) = (coordinates(set.at(0))?, coordinates(set.at(set.len().narrow::<u64>() - 1))?);
+    let first = coordinates(set.at(0))?;
+    let last = coordinates(set.at(set.len().narrow::<u64>() - 1))?;
     let sides: Vec<Bounds> = first.into_iter().zip(last).collect();
     let size = sides.iter().try_fold(1u128, |size, &(low, high)| size.checked_mul(u128::from(high.abs_diff(low)) + 1));
     let is_inside = |element| {

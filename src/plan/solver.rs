@@ -107,7 +107,10 @@ impl Unknowns {
     /// changes is decided without trying any A.
     fn of(terms: &mut Terms, condition: Term) -> Unknowns {
         let mentioned = terms.numbers_in(condition);
-        let (mut steps, mut sizes, mut values, mut bounds) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut steps = Vec::new();
+        let mut sizes = Vec::new();
+        let mut values = Vec::new();
+        let mut bounds = Vec::new();
         let mut copy = |terms: &mut Terms, var: Var| {
             let copy = terms.fresh(terms.var_bounds(var));
             sizes.push(copy);
@@ -117,7 +120,8 @@ impl Unknowns {
             let partner = terms.after_index(var).filter(|_| terms.layout.paired).map(|index| terms.before(index));
             let value = match values.iter().find(|(old, _)| Some(*old) == partner) {
                 Some(&(partner, before)) => {
-                    let ((least, most), (low, high)) = (terms.var_bounds(partner), terms.var_bounds(var));
+                    let (least, most) = terms.var_bounds(partner);
+                    let (low, high) = terms.var_bounds(var);
                     steps.push(terms.fresh((least - high, most - low)));
                     let step = terms.var(steps[steps.len() - 1]);
                     let after = terms.subtract(before, step);

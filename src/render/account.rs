@@ -240,7 +240,8 @@ fn steps(Families { cones, rays, steps }: &Families) -> String {
     });
     let step = |step: &[i64]| format!("{step:?}").replace(' ', "\u{A0}");
     let rays = rays.iter().map(|(first, stride)| {
-        let (first, stride) = (step(first), step(stride));
+        let first = step(first);
+        let stride = step(stride);
         if first == stride {
             format!("any multiple of {first}")
         } else {
@@ -252,7 +253,8 @@ fn steps(Families { cones, rays, steps }: &Families) -> String {
 }
 
 fn family(family: &Family) -> String {
-    let (least, most) = (*family.takes.start(), *family.takes.end());
+    let least = *family.takes.start();
+    let most = *family.takes.end();
     let takes = match most {
         _ if family.is_ray() => format!("{} or more", grouped(least)),
         _ if least == most => grouped(least),

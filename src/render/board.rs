@@ -36,7 +36,8 @@ impl Grid {
         };
         let pairs: Vec<(i64, i64)> = stones.iter().map(pair).collect::<Option<_>>()?;
         let range = |side: fn(&(i64, i64)) -> i64| Some(pairs.iter().map(side).min()?..=pairs.iter().map(side).max()?);
-        let (rows, columns) = (range(|pair| pair.0)?, range(|pair| pair.1)?);
+        let rows = range(|pair| pair.0)?;
+        let columns = range(|pair| pair.1)?;
         let [height, width] = [&rows, &columns].map(|range| u128::from(range.end().abs_diff(*range.start())) + 1);
         let cell =
             |&(row, column): &(i64, i64)| ((row - rows.start()).to_usize(), (column - columns.start()).to_usize());

@@ -36,7 +36,8 @@ pub fn write_comparison(
     });
     answer(out, "Same Grundy value", values.map(|[first, second]| first == second), both)?;
     let unmatched = comparison.unmatched.as_ref().map(|Step { game, to, .. }| {
-        let (own, other) = (ORDINALS[*game], ORDINALS[1 - game]);
+        let own = ORDINALS[*game];
+        let other = ORDINALS[1 - game];
         format!(
             "The {own} start has the option {}, which is equivalent to no option of the {other}.",
             phrase(schemes[*game], to)
@@ -104,7 +105,8 @@ fn write_map(out: &mut dyn Write, schemes: [&Scheme; 2], map: &MapVerdict) -> io
 }
 
 fn flaw([source, target]: [&Scheme; 2], flaw: &Flaw) -> String {
-    let (position, image) = (phrase(source, &flaw.position), phrase(target, &flaw.image));
+    let position = phrase(source, &flaw.position);
+    let image = phrase(target, &flaw.image);
     match &flaw.kind {
         FlawKind::MoveLost { option, image: to } => format!(
             "It sends the move {position} → {} to {image} → {}, which is no move of the second game.",

@@ -115,7 +115,8 @@ impl<'a> Report<'a> {
         let is_long = |&(start, end, _): &(usize, usize, &str)| {
             text[line_start(start)..line_end(end)].lines().any(|line| line.len() > MAX_LINE)
         };
-        let (mut from, mut to) = (0, text.len());
+        let mut from = 0;
+        let mut to = text.len();
         if labels.iter().any(is_long) {
             let first = labels[0].0;
             from = text.floor_char_boundary(first.saturating_sub(30)).max(line_start(first));
@@ -123,7 +124,8 @@ impl<'a> Report<'a> {
             labels.retain(|label| (from..=to).contains(&label.0));
         }
         let labels = labels.into_iter().enumerate().map(|(at, (start, end, label))| {
-            let (label, span) = (Some(printable(label)), start - from..end.min(to) - from);
+            let label = Some(printable(label));
+            let span = start - from..end.min(to) - from;
             if at == 0 {
                 LabeledSpan::new_primary_with_span(label, span)
             } else {
@@ -152,7 +154,8 @@ impl SourceCode for Excerpt {
         _: usize,
         _: usize,
     ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
-        let (start, end) = (span.offset(), span.offset() + span.len());
+        let start = span.offset();
+        let end = span.offset() + span.len();
         let before = self.text.get(..start).ok_or(MietteError::OutOfBounds)?;
         let from = before.rfind('\n').map_or(0, |newline| newline + 1);
         let last = end.saturating_sub(1).max(start);
@@ -162,9 +165,10 @@ impl SourceCode for Excerpt {
             .skip(last)
             .position(|byte| byte == b'\n')
             .map_or(self.text.len(), |newline| last + newline + 1);
-        let (line, column) =
-            (before.matches('\n').count(), before[from..].chars().count() + if from == 0 { self.column } else { 0 });
-        let (data, lines) = (&self.text[from..to], self.text[from..to].lines().count());
+        let line = before.matches('\n').count();
+        let column = before[from..].chars().count() + if from == 0 { self.column } else { 0 };
+        let data = &self.text[from..to];
+        let lines = self.text[from..to].lines().count();
         Ok(Box::new(MietteSpanContents::new_named(
             self.name.clone(),
             data.as_bytes(),

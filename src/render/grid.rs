@@ -19,7 +19,8 @@ pub fn suits(rows: &[TableRow]) -> bool {
 
 /// `text` gives the cell of a row. A grid too wide for the page is cut into blocks of columns.
 pub fn write(out: &mut dyn Write, rows: &[TableRow], text: &dyn Fn(usize) -> String) -> io::Result<()> {
-    let (down, across) = (sizes(rows, 0), sizes(rows, 1));
+    let down = sizes(rows, 0);
+    let across = sizes(rows, 1);
     let cell = |first: i64, second: i64| {
         rows.binary_search_by(|row| row.0.sizes().cmp(&[first, second])).map_or(".".to_owned(), text)
     };

@@ -38,7 +38,8 @@ pub fn write_quotient(
     spelt: &SpeltQuotient,
 ) -> io::Result<()> {
     heading(out, scheme)?;
-    let (on_heaps, known) = (scheme.is_on_heaps(), spelt.pretending.len());
+    let on_heaps = scheme.is_on_heaps();
+    let known = spelt.pretending.len();
     let Some(wanted) = found.wanted.filter(|_| found.is_complete || known > 0) else {
         return writeln!(out, "\nThe work stopped early, so nothing is known of the quotient.");
     };

@@ -24,7 +24,8 @@ pub fn write_reduction(
     let Some((diagram, irreducible)) = diagram.zip(reduction.irreducible.as_ref()) else {
         return writeln!(out, "The reduction stopped early, so the irreducible game is not known.");
     };
-    let (positions, moves) = (counted(diagram.graph.positions(), "position"), counted(diagram.graph.moves(), "move"));
+    let positions = counted(diagram.graph.positions(), "position");
+    let moves = counted(diagram.graph.moves(), "move");
     paragraph(out, "", &format!("{positions} {}, with {moves}", scope_words(scope)))?;
     let steps = reduction.steps.as_deref().unwrap_or_default();
     for (step, number) in steps.iter().zip(1..steps.len()) {

@@ -45,7 +45,8 @@ pub fn text(
 
 /// A row is whole periods if that fits, so that equal values stand in columns.
 fn values(out: &mut dyn Write, sequence: &Sequence, entries: Entries, largest: u32) -> io::Result<()> {
-    let (last, width) = (*sequence.known().end(), largest.to_string().len());
+    let last = *sequence.known().end();
+    let width = largest.to_string().len();
     let lead = last.to_string().len();
     let room = (WIDTH - lead - 2) / (width + 1);
     let periods = sequence.proved.map(|(period, _)| period.length * (20 / period.length).max(1));

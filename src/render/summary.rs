@@ -164,7 +164,8 @@ pub(super) fn grundy_sentence(grundy: &Grundy) -> String {
 /// The size of the scope, and some counts with their meanings.
 pub(super) fn counts(scope: Scope, findings: &Findings) -> (String, Vec<(String, &'static str)>) {
     let counts = &findings.counts;
-    let (positions, moves) = (counted(&counts.positions, "position"), counted(&counts.moves, "move"));
+    let positions = counted(&counts.positions, "position");
+    let moves = counted(&counts.moves, "move");
     let is_finite = findings.start.is_finite();
     let is_partizan = findings.start.partizan().is_some();
     let lines = [
@@ -220,7 +221,8 @@ fn verdict(flat: bool, projective: bool) -> &'static str {
 }
 
 fn explain(scheme: &Scheme, witness: &Witness) -> String {
-    let (position, option) = (phrase(scheme, &witness.position.0), phrase(scheme, &witness.option.0));
+    let position = phrase(scheme, &witness.position.0);
+    let option = phrase(scheme, &witness.option.0);
     let value = witness.option.1.grundy;
     if witness.condition == 1 {
         return format!(

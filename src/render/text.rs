@@ -31,7 +31,8 @@ pub fn phrase(scheme: &Scheme, position: &Position) -> String {
 
 /// A long set of stones is written by what it lacks, if that is less.
 pub(super) fn compact(scheme: &Scheme, position: &Position) -> String {
-    let (whole, text) = (scheme.stones().len().narrow::<u32>(), phrase(scheme, position));
+    let whole = scheme.stones().len().narrow::<u32>();
+    let text = phrase(scheme, position);
     match position {
         Position::Stones(stones) if text.chars().count() > 32 && 2 * stones.len() > whole as usize => {
             let lacking: Vec<u32> = (0..whole).filter(|stone| stones.binary_search(stone).is_err()).collect();

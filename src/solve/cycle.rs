@@ -43,7 +43,8 @@ fn in_own_game(space: &mut Space, mut round: Vec<Position>, budget: &Budget) -> 
 fn shortest_round(space: &mut Space, start: &Position, budget: &Budget) -> Result<Option<Vec<Position>>> {
     // Each position that has been met, with the index of the one before it.
     let mut met = IndexMap::from([(start.clone(), 0)]);
-    let (mut next, mut tried) = (0, 0);
+    let mut next = 0;
+    let mut tried = 0;
     while let Some((position, _)) = met.get_index(next).filter(|_| tried < MAX_TRIED) {
         let options = space.options(position, budget)?;
         if options.contains(start) {

@@ -39,12 +39,16 @@ impl Diagram {
         most_moves: usize,
         budget: &Budget,
     ) -> Result<Option<Diagram>> {
-        let (start, mut met, mut found) = (space.key(start), Numbering::default(), GameGraph::default());
+        let start = space.key(start);
+        let mut met = Numbering::default();
+        let mut found = GameGraph::default();
         met.add(&start, budget)?;
         if scope == Scope::All {
             space.all_from(&start, budget)?.chunks(start.len()).try_for_each(|key| met.add(key, budget).map(drop))?;
         }
-        let (mut positions, mut keys, mut options) = (Vec::new(), Vec::new(), Vec::new());
+        let mut positions = Vec::new();
+        let mut keys = Vec::new();
+        let mut options = Vec::new();
         while let Some(key) = met.key(positions.len().narrow::<Vertex>()) {
             budget.grow(&mut positions, 1)?;
             positions.push((space.position(key), positions.len()));

@@ -37,7 +37,8 @@ impl FlatSum {
     }
 
     fn plus(self, other: FlatSum) -> FlatSum {
-        let (FlatSum(a), FlatSum(b)) = (self, other);
+        let FlatSum(a) = self;
+        let FlatSum(b) = other;
         // An option lies in the core only if the part that is not moved in does.
         let breaks = |moved: Values, rest: Values| if rest.in_core() { moved.marks & BREAKS_PROJECTIVE } else { 0 };
         let marks =

@@ -54,7 +54,8 @@ impl GameGraph {
     pub fn merged(&self, class: &[Vertex], budget: &Budget) -> Result<GameGraph> {
         let mut members = budget.filled(0, class.iter().max().map_or(0, |&last| last as usize + 1))?;
         self.vertices().for_each(|vertex| members[class[vertex as usize] as usize] = vertex);
-        let (mut merged, mut options) = (GameGraph::default(), Vec::new());
+        let mut merged = GameGraph::default();
+        let mut options = Vec::new();
         for member in members {
             options.extend(self.options(member).iter().map(|&option| class[option as usize]));
             merged.push(&mut options, budget)?;
@@ -90,7 +91,8 @@ impl GameGraph {
 
     /// The values of each vertex.
     pub fn values(&self, budget: &Budget) -> Result<Vec<Values>> {
-        let (mut values, mut judge) = (budget.filled(Values::default(), self.positions())?, Judge::default());
+        let mut values = budget.filled(Values::default(), self.positions())?;
+        let mut judge = Judge::default();
         for vertex in self.upward(budget)? {
             values[vertex as usize] = judge.values(self.options(vertex).iter().map(|&option| values[option as usize]));
         }

@@ -98,7 +98,8 @@ impl HeapSpace {
     }
 
     pub fn options(&mut self, player: Option<Player>, key: u64, keys: &mut Vec<u64>, budget: &Budget) -> Result<()> {
-        let (from, mut scratch) = (self.positions[key.to_usize()].clone(), Vec::new());
+        let from = self.positions[key.to_usize()].clone();
+        let mut scratch = Vec::new();
         for (at, &(heap, _)) in from.iter().enumerate() {
             let replacements = self.of(player).replacements(heap, budget)?;
             budget.grow(keys, replacements.len())?;
@@ -110,7 +111,8 @@ impl HeapSpace {
     }
 
     pub fn all_from(&mut self, key: u64, budget: &Budget) -> Result<Vec<u64>> {
-        let (mut found, mut scratch) = (IndexSet::<u64, FixedState>::from_iter([key]), Vec::new());
+        let mut found = IndexSet::<u64, FixedState>::from_iter([key]);
+        let mut scratch = Vec::new();
         let mut next = 0;
         while let Some(&key) = found.get_index(next) {
             let from = self.positions[key.to_usize()].clone();
@@ -200,7 +202,9 @@ impl HeapSpace {
             let mut visit = |heaps: &Position| if wanted(heaps.sizes().len()) { visit(heaps.sizes()) } else { Ok(()) };
             return Rule::new(&self.scheme, budget).each_option(&self.board().position(vec![heap]), &mut visit);
         }
-        let (mut keys, mut heaps, mut places) = (Vec::new(), Vec::new(), Vec::new());
+        let mut keys = Vec::new();
+        let mut heaps = Vec::new();
+        let mut places = Vec::new();
         let tuples = self.tuples;
         for (_, mover) in self.movers_for(heap, budget)?.iter_mut().enumerate().filter(|(count, _)| wanted(*count)) {
             keys.clear();
@@ -258,7 +262,8 @@ impl HeapSpace {
         if !self.scheme.module.has_into() {
             return Ok(heap.unsigned_abs());
         }
-        let (mut rule, whole) = (Rule::new(&self.scheme, budget), self.board().position(vec![heap]));
+        let mut rule = Rule::new(&self.scheme, budget);
+        let whole = self.board().position(vec![heap]);
         let most = self.scheme.module.moves.iter().try_fold(0, |most, clause| {
             Ok(if let Domain::Into(own) = rule.domain(clause, &whole)? { own } else { heap.unsigned_abs() }.max(most))
         })?;

@@ -210,7 +210,8 @@ impl Game {
             return each.find(|found| *found != Ok(None)).unwrap_or(Ok(None));
         }
         if let Some(board) = self.scheme.heaps() {
-            let (code, sizes) = (self.heap_code(0, budget), position.sizes());
+            let code = self.heap_code(0, budget);
+            let sizes = position.sizes();
             if let Some((at, heaps)) =
                 sizes.iter().enumerate().find_map(|(at, &heap)| Some((at, code.at(heap).some_move(heap)?)))
             {
@@ -220,7 +221,8 @@ impl Game {
                 return Ok(None);
             }
         }
-        let (mut space, mut keys) = (self.space.clone(), Vec::new());
+        let mut space = self.space.clone();
+        let mut keys = Vec::new();
         let key = space.key(position);
         space.option_keys(&key, &mut keys, budget)?;
         Ok(keys.chunks(key.len()).next().map(|option| space.position(option)))

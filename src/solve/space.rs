@@ -214,8 +214,8 @@ impl Space {
             Space::Sum(summands) => {
                 let mut offset = 0;
                 for summand in summands {
-                    let (own, so_far) =
-                        (summand.space.all_from(&key[offset..][..summand.words], budget)?, std::mem::take(&mut keys));
+                    let own = summand.space.all_from(&key[offset..][..summand.words], budget)?;
+                    let so_far = std::mem::take(&mut keys);
                     budget.grow(&mut keys, so_far.len().saturating_mul(own.len() / summand.words))?;
                     for whole in so_far.chunks(key.len()) {
                         with_each_part(whole, offset, own.chunks(summand.words), &mut keys);

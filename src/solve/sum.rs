@@ -128,7 +128,8 @@ impl Summands {
         if self.each().all(|survey| survey.census.is(Property::Projective)) {
             return Ok(None);
         }
-        let (rest, mut smallest) = (self.smallest_in_core(budget)?, None);
+        let rest = self.smallest_in_core(budget)?;
+        let mut smallest = None;
         for (at, survey) in self.each().enumerate() {
             if let Some(breaker) = survey.census.breaker(Property::Projective) {
                 rest.with_summand(at, breaker.clone()).keep_if_smaller(&mut smallest);

@@ -100,7 +100,8 @@ impl Survey {
 
     /// Every position in scope, ascending.
     pub fn rows(&self, budget: &Budget) -> Result<Vec<Row>> {
-        let (slots, mut rows) = (self.solved.slots(budget)?, Vec::new());
+        let slots = self.solved.slots(budget)?;
+        let mut rows = Vec::new();
         budget.grow(&mut rows, (&self.census.counts.positions).try_into().unwrap_or(usize::MAX))?;
         self.solved.scan(0..slots, &mut |position, values| {
             rows.push((position.clone(), values));

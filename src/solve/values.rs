@@ -172,7 +172,8 @@ impl Judge {
         let most = options.len();
         let mut kinds = 0;
         if most < 64 {
-            let (mut normal, mut misere) = (0u64, 0u64);
+            let mut normal = 0u64;
+            let mut misere = 0u64;
             for option in options {
                 normal |= 1 << option.grundy.min(63);
                 misere |= 1 << option.misere_grundy.min(63);

@@ -161,7 +161,8 @@ impl Builder {
     }
 
     fn span(&self, pair: &Pair<Rule>) -> Span {
-        let (base, inner) = (self.origin.start(), pair.as_span());
+        let base = self.origin.start();
+        let inner = pair.as_span();
         Span::new(self.origin.file, base + inner.start(), base + inner.end())
     }
 
@@ -241,7 +242,9 @@ impl Builder {
     }
 
     fn operand(&self, pair: Pair<Rule>) -> Result<Expr> {
-        let (rule, text, mut span) = (pair.as_rule(), pair.as_str(), self.span(&pair));
+        let rule = pair.as_rule();
+        let text = pair.as_str();
+        let mut span = self.span(&pair);
         let mut parts = Parts::of(pair);
         // pest lets a rule that ends in a repetition swallow the space after it, so the forms
         // that end in an expression take their end from that expression.

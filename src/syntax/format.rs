@@ -56,7 +56,9 @@ pub fn format(sources: &Sources, file: FileId, spelling: Spelling) -> Result<Str
 
 fn pieces<'a>(text: &'a str, file: FileId, starts: &[Span], spelling: Spelling) -> Vec<Piece<'a>> {
     let (tokens, comments) = token::scan(text, file);
-    let (mut pieces, mut comments, mut end) = (Vec::new(), comments.into_iter().peekable(), 0);
+    let mut pieces = Vec::new();
+    let mut comments = comments.into_iter().peekable();
+    let mut end = 0;
     let mut piece = |span: Span, own: &'a str, clings: Option<[bool; 2]>| {
         let before = &text[std::mem::replace(&mut end, span.end())..span.start()];
         let indent =
@@ -143,7 +145,10 @@ fn lay_out(pieces: &mut [Piece]) -> String {
 
 /// A line that the author indented further than the one before goes in by one step.
 fn lines(pieces: &[Piece]) -> String {
-    let (mut text, mut indents, mut open, mut level) = (pieces[0].text.to_owned(), Vec::<usize>::new(), Vec::new(), 0);
+    let mut text = pieces[0].text.to_owned();
+    let mut indents = Vec::<usize>::new();
+    let mut open = Vec::new();
+    let mut level = 0;
     for (previous, piece) in pieces.iter().zip(&pieces[1..]) {
         let opened_at = matches!(piece.text, ")" | "]" | "}").then(|| open.pop()).flatten();
         if piece.breaks > 0 {

@@ -178,7 +178,8 @@ impl Failure<'_> {
                 if self.expects(Rule::times)
                     && (found.is_name() || found.kind == Kind::Integer || found.text == "(") =>
             {
-                let (left, right) = (shorten(last.text, 20), shorten(found.text, 20));
+                let left = shorten(last.text, 20);
+                let right = shorten(found.text, 20);
                 Diagnostic::error(Code::MissingOperator, format!("nothing joins `{left}` and `{right}`"))
                     .at(last.span.to(found.span), "an operator or a comma is missing")
                     .help("a product needs `*`, as in `2 * n`, and conditions are joined by `and` or `or`")

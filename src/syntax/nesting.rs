@@ -114,7 +114,8 @@ fn mismatch(tokens: &[Token], at: usize, opener: Option<&Token>) -> Diagnostic {
 }
 
 fn stray_bar(tokens: &[Token], at: usize, opener: Option<&Token>) -> Diagnostic {
-    let (bar, next) = (&tokens[at], tokens.get(at + 1));
+    let bar = &tokens[at];
+    let next = tokens.get(at + 1);
     let inside = || tokens[..at].iter().rev().take_while(|token| Some(token.span) != opener.map(|it| it.span));
     let in_set_builder =
         opener.is_some_and(|opener| opener.text == "{") && !inside().any(|token| matches!(token.text, ":" | "for"));

@@ -116,9 +116,11 @@ impl Token<'_> {
 /// The tokens of `text`, and the spans of its comments.
 pub fn scan(text: &str, file: FileId) -> (Vec<Token<'_>>, Vec<Span>) {
     let all = Grammar::parse(Rule::tokens, text).expect("every character is some token");
-    let (mut tokens, mut comments) = (Vec::<Token>::new(), Vec::new());
+    let mut tokens = Vec::<Token>::new();
+    let mut comments = Vec::new();
     for pair in all.flat_map(|tokens| tokens.into_inner()) {
-        let (start, end) = (pair.as_span().start(), pair.as_span().end());
+        let start = pair.as_span().start();
+        let end = pair.as_span().end();
         let span = Span::new(file, start, end);
         let kind = match pair.as_rule() {
             Rule::word => Kind::Word,

@@ -12,7 +12,8 @@ use crate::solve::{Diagram, Engine, Game, Scope};
 #[test]
 fn the_contents_of_the_panels_stand_for_the_position() {
     let compare = |seed: u64| {
-        let (files, budget) = (random_game(Board::for_seed(seed), seed), Budget::unlimited());
+        let files = random_game(Board::for_seed(seed), seed);
+        let budget = Budget::unlimited();
         let Ok(Loaded { scheme, start }) = files.load() else { return false };
         let mut game = Game::new(&scheme, Engine::Literal, &budget).unwrap();
         let Ok(Some(diagram)) = Diagram::with_cycles(&mut game.space, &start, Scope::Reachable, 300, &budget) else {
@@ -25,7 +26,8 @@ fn the_contents_of_the_panels_stand_for_the_position() {
         // Contents with several layers on one cell are never read.
         let has_layers = scheme.state().is_some_and(|state| state.bounds.len() > 1 && state.x.is_some());
         for &option in diagram.graph.options(diagram.start) {
-            let (to, after) = (diagram.position(option), &contents[option as usize]);
+            let to = diagram.position(option);
+            let after = &contents[option as usize];
             let label = labeller.label((&start, &contents[diagram.start as usize]), (to, after));
             assert!(!label.words.is_empty(), "seed {seed}\n{files}");
             assert!(

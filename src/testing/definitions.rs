@@ -9,7 +9,9 @@ use crate::solve::{Engine, Game, Property, Scope};
 
 /// Checks the analysis of the size-only rule with this graph. Returns whether it is flat, and projective.
 fn verdicts(graph: &Graph) -> (bool, bool) {
-    let (text, loaded, budget) = (graph.text("g"), graph.load(), Budget::unlimited());
+    let text = graph.text("g");
+    let loaded = graph.load();
+    let budget = Budget::unlimited();
     let game = Game::new(&loaded.scheme, Engine::Compiled(Tuning::default()), &budget).unwrap();
     for (at, (_, values)) in
         game.survey(&loaded.start, Scope::All, &budget).unwrap().rows(&budget).unwrap().into_iter().enumerate()
@@ -24,7 +26,8 @@ fn verdicts(graph: &Graph) -> (bool, bool) {
     analysis.complete(&game, &budget, &mut Vec::new()).unwrap();
     let findings = analysis.findings.unwrap();
     let (flat, projective) = findings.verdicts.unwrap();
-    let (unflat, unprojective) = (graph.violation(Property::Flat), graph.violation(Property::Projective));
+    let unflat = graph.violation(Property::Flat);
+    let unprojective = graph.violation(Property::Projective);
     if let Some(sum) = findings.witness.as_ref().and_then(|witness| witness.sum.as_ref()) {
         let [a, b] = sum.parts.each_ref().map(|part| part.0.sizes()[0] as usize);
         let whole = graph.plus(graph).plus(&Graph::numbered(1, 1));

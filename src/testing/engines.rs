@@ -31,13 +31,15 @@ fn account(loaded: &Loaded, engine: Engine, scope: Scope, threads: usize) -> Res
     let mut table = Table::default();
     let survey = game.survey_any(&loaded.start, scope, &budget)?;
     table.complete(&game, &survey, None, survey.cycle.is_none(), &budget)?;
-    let (rows, genera) = (table.rows.expect("there is no limit"), table.genera);
+    let rows = table.rows.expect("there is no limit");
+    let genera = table.genera;
     let mut space = game.space.clone();
     let options = rows
         .iter()
         .map(|(position, _)| Ok((position.clone(), space.options(position, &budget)?)))
         .collect::<Result<_>>()?;
-    let (mut analysis, mut diagnostics) = (Analysis::unknown(&loaded.scheme, &loaded.start, scope, true), Vec::new());
+    let mut analysis = Analysis::unknown(&loaded.scheme, &loaded.start, scope, true);
+    let mut diagnostics = Vec::new();
     analysis.complete(&game, &budget, &mut diagnostics)?;
     analysis.by_summands = None;
     // A clause with an error that an earlier clause hides may or may not be seen to fire.
@@ -109,7 +111,8 @@ fn engines_agree(game: impl Fn(u64) -> Files, usual: u64, methods: &[Method]) {
 
 /// Tries many seeds. `test` returns whether its game had moves: most must, and some must reach each of `methods`.
 pub fn hunt(test: impl Fn(u64) -> bool, usual: u64, methods: &[Method]) {
-    let (mut games, mut lively) = (0, Vec::new());
+    let mut games = 0;
+    let mut lively = Vec::new();
     for seed in seeds(usual) {
         USED.take();
         games += 1;
@@ -251,10 +254,8 @@ fn engines_agree_on_large_sets_of_pairs() {
             (0..rng.usize(40..200)).map(|_| format!("({}, {})", rng.i32(-6..12), rng.i32(-6..12))).collect();
         let numbers = ["|A|", "|B|", "|A - B|", "|B[1]| - |A[2]|", "2 * |B[2]| - 3", "|A[1]| mod 3", "-|B[1]|"];
         let [first, second] = [(); 2].map(|()| numbers[rng.usize(..numbers.len())]);
-        let (test, measure) = (
-            if rng.u8(..4) == 0 { "not in" } else { "in" },
-            if rng.bool() { "measure(A): (|A[2]|, |A[1]|)" } else { "" },
-        );
+        let test = if rng.u8(..4) == 0 { "not in" } else { "in" };
+        let measure = if rng.bool() { "measure(A): (|A[2]|, |A[1]|)" } else { "" };
         Files::single(format!(
             "game g piles [5, 4] {measure} move m(A, B): ({first}, {second}) {test} [{}]",
             pairs.join(", ")
@@ -286,8 +287,8 @@ fn engines_agree_on_huge_numbers() {
 /// Bouton. A table keeps the low half of a value apart from the high one.
 #[test]
 fn a_swept_value_may_pass_two_bytes() {
-    let (budget, Loaded { scheme, start }) =
-        (Budget::unlimited(), Files::single("game g piles [70000] move m(A, B): true".into()).load().unwrap());
+    let budget = Budget::unlimited();
+    let Loaded { scheme, start } = Files::single("game g piles [70000] move m(A, B): true".into()).load().unwrap();
     let survey = Game::new(&scheme, Engine::Compiled(Tuning::default()), &budget)
         .unwrap()
         .survey(&start, Scope::Reachable, &budget)
@@ -302,7 +303,8 @@ fn a_swept_value_may_pass_two_bytes() {
 fn a_value_may_be_too_large_for_the_summary_of_a_block() {
     let text =
         "game g state x <= 300, last <= 300 start last = 0 move m(A, B) changes x, last: B.x < A.x and B.last = B.x";
-    let (budget, Loaded { scheme, start }) = (Budget::unlimited(), Files::single(text.into()).load().unwrap());
+    let budget = Budget::unlimited();
+    let Loaded { scheme, start } = Files::single(text.into()).load().unwrap();
     USED.take();
     let game = Game::new(&scheme, Engine::Compiled(Tuning::default()), &budget).unwrap();
     let rows = game.survey(&start, Scope::Reachable, &budget).unwrap().rows(&budget).unwrap();

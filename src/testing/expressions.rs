@@ -44,9 +44,11 @@ impl Writer {
     /// at `$+`, after it has been written. `$n` is a small number, `$i` a pile, `$l` the number of
     /// piles, `$c` a comparison, and `$q` a quantifier.
     pub fn fill(&mut self, template: &str, depth: usize) -> String {
-        let (outer, id) = (self.scope.len(), self.names);
+        let outer = self.scope.len();
+        let id = self.names;
         self.names += 1;
-        let (mut text, mut introduced) = (String::new(), Vec::new());
+        let mut text = String::new();
+        let mut introduced = Vec::new();
         let mut letters = template.chars();
         while let Some(letter) = letters.next() {
             let Some(code) = (letter == '$').then(|| letters.next()).flatten() else {

@@ -57,7 +57,8 @@ fn meaning(files: &Files) -> impl PartialEq + std::fmt::Debug + use<> {
 fn formatting_keeps_comments_and_meaning_and_settles() {
     for seed in seeds(150) {
         let mut files = random_game(Board::for_seed(seed), seed);
-        let (before, main) = (meaning(&files), Path::new("main.game"));
+        let before = meaning(&files);
+        let main = Path::new("main.game");
         let mut text = files.0[main].clone();
         for spelling in [Spelling::AsWritten, Spelling::Unicode, Spelling::Ascii] {
             let messy = scattered(&text, &mut fastrand::Rng::with_seed(seed));

@@ -148,7 +148,9 @@ fn a_damaged_argument_or_table_is_survived() {
             "hackenbush",
         ];
         let mut text = |others: &[&str]| String::from_utf8_lossy(&damaged(rng, others)).into_owned();
-        let (param, at, files) = (text(&params), text(&positions), Files([("table".into(), text(&tables))].into()));
+        let param = text(&params);
+        let at = text(&positions);
+        let files = Files([("table".into(), text(&tables))].into());
         let (game, param, at) = match rng.u8(..3) {
             0 => (rng.choice(games).unwrap(), vec![param], None),
             1 => (rng.choice(games).unwrap(), Vec::new(), Some(&at[..])),
@@ -159,7 +161,8 @@ fn a_damaged_argument_or_table_is_survived() {
 }
 
 fn compare(path: &Path, params: &[String], at: Option<&str>, budget: &Budget) {
-    let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
+    let mut sources = Sources::default();
+    let mut diagnostics = Vec::new();
     let mut reader = Reader::new(&mut sources, &mut diagnostics, budget);
     let setup = reader
         .module(path)

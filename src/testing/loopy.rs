@@ -12,7 +12,9 @@ type Options = Vec<Vec<usize>>;
 
 /// Most moves lead down, so that many values are finite.
 fn random_graph(rng: &mut fastrand::Rng, most: usize) -> Options {
-    let (size, down, up) = (rng.usize(2..=most), rng.u32(20..70), rng.u32(3..25));
+    let size = rng.usize(2..=most);
+    let down = rng.u32(20..70);
+    let up = rng.u32(3..25);
     (0..size).map(|from| (0..size).filter(|&to| rng.u32(..100) < if to < from { down } else { up }).collect()).collect()
 }
 
@@ -66,7 +68,9 @@ fn solved(game: &Game, start: &Position, play: Play) -> Solution {
 
 #[test]
 fn a_value_is_the_nim_heap_beside_which_a_position_is_lost() {
-    let (budget, mut infinite, mut large) = (Budget::unlimited(), 0, 0);
+    let budget = Budget::unlimited();
+    let mut infinite = 0;
+    let mut large = 0;
     for seed in seeds(600) {
         let graph = random_graph(&mut fastrand::Rng::with_seed(seed), 10);
         let Loaded { scheme, start } = Files::single(text("g", &graph)).load().unwrap();
@@ -109,7 +113,8 @@ fn a_sum_is_won_by_the_values_of_its_summands() {
         );
         let engine = Engine::Compiled(Tuning { eager: true, ..Tuning::default() });
         let game = Game::new(&files.load().unwrap().scheme, engine, &Budget::unlimited()).unwrap();
-        let (whole, size) = (plus(&graphs[0], &graphs[1]), graphs[1].len());
+        let whole = plus(&graphs[0], &graphs[1]);
+        let size = graphs[1].len();
         let mut strategy = whole.clone();
         for (vertex, value) in values(&whole).into_iter().enumerate() {
             let parts = [vertex / size, vertex % size].map(|own| Position::Sizes(vec![own as i64]));

@@ -132,7 +132,8 @@ fn engines_agree_with_brute_force_on_the_quotients_of_graphs() {
         let graph = Graph::random(&mut fastrand::Rng::with_seed(seed), 11);
         let [fast, slow] =
             [Engine::Compiled(Tuning::default()), Engine::Literal].map(|engine| quotient(&graph.load(), engine));
-        let (spelt, games) = (fast.spelt(), graph.options.len());
+        let spelt = fast.spelt();
+        let games = graph.options.len();
         assert_eq!(spelt, slow.spelt(), "seed {seed}");
         assert_is_reduced(&spelt);
         let mut search =
@@ -153,7 +154,9 @@ fn engines_agree_with_brute_force_on_the_quotients_of_codes() {
     let compare = |seed| {
         let mut rng = fastrand::Rng::with_seed(seed);
         let digits = random_digits(&mut rng);
-        let (loaded, mut search, budget) = (code(&digits, 70), BruteForce::of_code(&digits, 30), Budget::unlimited());
+        let loaded = code(&digits, 70);
+        let mut search = BruteForce::of_code(&digits, 30);
+        let budget = Budget::unlimited();
         let [fast, slow] = [Default::default(), Method::Periods.into()]
             .map(|off| quotient(&loaded, Engine::Compiled(Tuning { off, ..Tuning::default() })));
         let spelt = fast.spelt();
@@ -164,8 +167,8 @@ fn engines_agree_with_brute_force_on_the_quotients_of_codes() {
         for (at, sum) in sums.iter().filter(|sum| sum.iter().sum::<usize>() <= 26).enumerate() {
             assert_eq!(is_lost(&spelt, sum), search.is_lost(sum), "seed {seed}, {sum:?}");
             if at % 200 == 0 {
-                let (mut solution, start) =
-                    (Solution::default(), Position::Sizes(sum.iter().map(|&heap| heap as i64).collect()));
+                let mut solution = Solution::default();
+                let start = Position::Sizes(sum.iter().map(|&heap| heap as i64).collect());
                 solution.complete(&game, &start, Play::Misere, &budget).unwrap();
                 let to =
                     solution.winning_move.map(|to| to.sizes().iter().map(|&heap| heap as usize).collect::<Vec<_>>());
@@ -183,15 +186,21 @@ fn engines_agree_with_brute_force_on_the_quotients_of_codes() {
 /// Past the heaps that proved the period, a winning move must be legal and lead to the P-portion.
 #[test]
 fn a_move_from_beyond_the_proof_of_a_period_wins() {
-    let (mut rng, budget, mut periodic) = (fastrand::Rng::with_seed(0), Budget::unlimited(), 0);
+    let mut rng = fastrand::Rng::with_seed(0);
+    let budget = Budget::unlimited();
+    let mut periodic = 0;
     for _ in 0..40 {
         let digits = random_digits(&mut rng);
-        let (loaded, engine) = (code(&digits, 150), Engine::Compiled(Tuning::default()));
-        let (found, search) = (quotient(&loaded, engine), BruteForce::of_code(&digits, 150));
-        let (spelt, game) = (found.spelt(), Game::new(&loaded.scheme, engine, &budget).unwrap());
+        let loaded = code(&digits, 150);
+        let engine = Engine::Compiled(Tuning::default());
+        let found = quotient(&loaded, engine);
+        let search = BruteForce::of_code(&digits, 150);
+        let spelt = found.spelt();
+        let game = Game::new(&loaded.scheme, engine, &budget).unwrap();
         periodic += usize::from(found.period.is_some());
         for _ in (0..6).filter(|_| found.period.is_some()) {
-            let (sum, mut solution) = ([rng.usize(130..150), rng.usize(100..130)], Solution::default());
+            let sum = [rng.usize(130..150), rng.usize(100..130)];
+            let mut solution = Solution::default();
             solution
                 .complete(&game, &Position::Sizes(sum.map(|heap| heap as i64).into()), Play::Misere, &budget)
                 .unwrap();
@@ -208,7 +217,8 @@ fn a_move_from_beyond_the_proof_of_a_period_wins() {
 
 /// Plambeck and Siegel's check as it is defined: close the pairs of a sum's element and its options' elements under sums.
 fn is_right_by_closure(monoid: &Monoid, games: &[(Element, BTreeSet<Element>)]) -> bool {
-    let (mut pairs, mut next) = (indexmap::IndexSet::from([(IDENTITY, BTreeSet::<Element>::new())]), 0);
+    let mut pairs = indexmap::IndexSet::from([(IDENTITY, BTreeSet::<Element>::new())]);
+    let mut next = 0;
     while let Some((x, own)) = pairs.get_index(next).cloned() {
         if monoid.is_lost(x) != (!own.is_empty() && own.iter().all(|&option| !monoid.is_lost(option))) {
             return false;
@@ -233,10 +243,12 @@ fn quotient_of(graph: &Graph) -> Quotient {
 #[test]
 fn engines_agree_that_the_verifier_is_the_closure() {
     let compare = |seed| {
-        let (mut rng, budget) = (fastrand::Rng::with_seed(seed), Budget::unlimited());
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let budget = Budget::unlimited();
         let graph = Graph::random(&mut rng, 8);
         let quotient = quotient_of(&graph);
-        let (monoid, elements) = (quotient.monoid(), quotient.elements());
+        let monoid = quotient.monoid();
+        let elements = quotient.elements();
         let pair = |(&x, options): (&Element, &Vec<usize>)| {
             (x, options.iter().map(|&to| elements[to]).collect::<BTreeSet<_>>())
         };
@@ -257,8 +269,8 @@ fn engines_agree_that_the_verifier_is_the_closure() {
 #[test]
 fn a_candidate_that_is_right_on_all_small_sums_is_refused() {
     for (modulus, is_right) in [(101, false), (100, true)] {
-        let (steps, budget): (Vec<_>, _) =
-            ((1..=modulus).map(|next| vec![next % modulus]).collect(), Budget::unlimited());
+        let steps: Vec<_> = (1..=modulus).map(|next| vec![next % modulus]).collect();
+        let budget = Budget::unlimited();
         let monoid = Monoid::new(&steps, (0..modulus).map(|piles| piles % 2 == 1).collect(), &budget).unwrap();
         assert!((0..=100).all(|piles| monoid.is_lost(monoid.product(vec![1; piles])) == (piles % 2 == 1)));
         assert_eq!(Verifier::new(monoid).admit(1, &[IDENTITY], &budget).unwrap(), is_right);
@@ -268,12 +280,14 @@ fn a_candidate_that_is_right_on_all_small_sums_is_refused() {
 #[test]
 fn engines_agree_with_the_definition_of_the_genus() {
     let compare = |seed| {
-        let (graph, budget) = (Graph::random(&mut fastrand::Rng::with_seed(seed), 12), Budget::unlimited());
+        let graph = Graph::random(&mut fastrand::Rng::with_seed(seed), 12);
+        let budget = Budget::unlimited();
         let Loaded { scheme, start } = graph.load();
-        let (game, mut table) =
-            (Game::new(&scheme, Engine::Compiled(Tuning::default()), &budget).unwrap(), Table::default());
+        let game = Game::new(&scheme, Engine::Compiled(Tuning::default()), &budget).unwrap();
+        let mut table = Table::default();
         table.complete(&game, &game.survey(&start, Scope::All, &budget).unwrap(), None, true, &budget).unwrap();
-        let (one, two) = (graph.options.len(), graph.options.len() + 1);
+        let one = graph.options.len();
+        let two = graph.options.len() + 1;
         let options = graph.options.iter().cloned().chain([vec![0], vec![0, one]]);
         let search = BruteForce::new(options.map(|own| own.into_iter().map(|to| vec![to]).collect()).collect());
         let mut values = HashMap::new();
@@ -304,7 +318,8 @@ fn misere_grundy(games: &BruteForce, sum: &[usize], known: &mut HashMap<Vec<usiz
 #[test]
 fn engines_agree_on_sums_of_several_codes() {
     let compare = |seed| {
-        let (mut rng, budget) = (fastrand::Rng::with_seed(seed), Budget::unlimited());
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let budget = Budget::unlimited();
         let digits = [(); 2].map(|()| (0..3).map(|_| rng.u8(..4)).collect::<Vec<_>>());
         let mut files = Files::single(format!(
             r#"game s use "g.game" sum [g(d = {:?}, n = {}), g(d = {:?}, n = {})]"#,
@@ -316,8 +331,8 @@ fn engines_agree_on_sums_of_several_codes() {
         let rule = "let k = h - sum(H): 1 <= k <= 3 and |H| <= 1 and bit(d[k], |H|)";
         files.0.insert("g.game".into(), format!("game g param d = [0] param n = 1 heaps [n] move m(h, H): {rule}"));
         let Loaded { scheme, start } = files.load().unwrap();
-        let (game, mut solution) =
-            (Game::new(&scheme, Engine::Compiled(Tuning::default()), &budget).unwrap(), Solution::default());
+        let game = Game::new(&scheme, Engine::Compiled(Tuning::default()), &budget).unwrap();
+        let mut solution = Solution::default();
         solution.complete(&game, &start, Play::Misere, &budget).unwrap();
         let survey = game.survey(&start, Scope::Reachable, &budget).unwrap();
         assert_eq!(solution.value, Some(survey.values(&start).misere_grundy.min(1)), "{files}");

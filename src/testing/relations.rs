@@ -90,12 +90,16 @@ fn each_step_merges_isomorphic_subgames_and_the_last_is_the_irreducible_game() {
     let mut longest = 0;
     for seed in seeds(300) {
         let graph = random(&mut fastrand::Rng::with_seed(seed));
-        let (loaded, budget, mut reduction) = (graph.load(), Budget::unlimited(), Reduction::default());
+        let loaded = graph.load();
+        let budget = Budget::unlimited();
+        let mut reduction = Reduction::default();
         let diagram = Diagram::new(&mut game(&loaded).space, &loaded.start, Scope::All, &budget).unwrap();
         reduction.complete(&diagram, true, &budget).unwrap();
-        let (irreducible, steps) = (reduction.irreducible.unwrap(), reduction.steps.unwrap());
+        let irreducible = reduction.irreducible.unwrap();
+        let steps = reduction.steps.unwrap();
         let pairs = || (0..graph.options.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
-        let (mut before, mut place) = (graph.clone(), (0..graph.options.len()).collect::<Vec<_>>());
+        let mut before = graph.clone();
+        let mut place = (0..graph.options.len()).collect::<Vec<_>>();
         for step in &steps {
             for (a, b) in pairs() {
                 assert_eq!(
@@ -125,7 +129,8 @@ fn each_step_merges_isomorphic_subgames_and_the_last_is_the_irreducible_game() {
 }
 
 fn compare(graphs: [&Graph; 2], map: Option<&[usize]>) -> Comparison {
-    let (loaded, mut comparison) = (graphs.map(Graph::load), Comparison::default());
+    let loaded = graphs.map(Graph::load);
+    let mut comparison = Comparison::default();
     let mut sources = Sources::default();
     let mut diagnostics = Vec::new();
     let budget = Budget::unlimited();
@@ -139,7 +144,8 @@ fn compare(graphs: [&Graph; 2], map: Option<&[usize]>) -> Comparison {
 
 /// The same graph with its vertices in another order, perhaps with one move changed; and where each vertex went.
 fn variant(graph: &Graph, rng: &mut fastrand::Rng) -> (Graph, Vec<usize>) {
-    let (last, mut order) = (graph.options.len() - 1, Vec::new());
+    let last = graph.options.len() - 1;
+    let mut order = Vec::new();
     while order.len() < last {
         let is_ready =
             |at: &usize| !order.contains(at) && graph.options[*at].iter().all(|option| order.contains(option));
@@ -166,7 +172,8 @@ fn comparisons_and_maps_follow_the_definitions() {
         if rng.u8(..3) == 0 {
             map[rng.usize(..first.options.len())] = rng.usize(..first.options.len());
         }
-        let (found, context) = (compare([&first, &second], Some(&map)), format!("{first:?} {second:?} {map:?}"));
+        let found = compare([&first, &second], Some(&map));
+        let context = format!("{first:?} {second:?} {map:?}");
         let expected = (equivalent(top(&first), top(&second)), isomorphic(top(&first), top(&second)));
         assert_eq!((found.equivalent.unwrap(), found.isomorphic.unwrap()), expected, "{context}");
 

@@ -182,7 +182,8 @@ pub fn random_step_rule(seed: u64) -> Files {
 /// A rule on more stones than one or two words hold, from a start that is small and spans the words.
 pub fn random_wide_game(seed: u64) -> Files {
     let mut writer = Writer::new(seed);
-    let (stones, shape) = (writer.pick(&[66, 130]), writer.pick(WIDE_MOVES));
+    let stones = writer.pick(&[66, 130]);
+    let shape = writer.pick(WIDE_MOVES);
     let names = [("A", Sort::Set), ("|A|", Sort::Int), ("63", Sort::Int), ("65", Sort::Int)];
     let rule = writer.with(&names, shape, 0);
     Files::single(format!("game g stones 1..{stones} start {{1, 2, 63, 64, 65, 66, {stones}}} move m(A, B): {rule}"))
@@ -254,8 +255,10 @@ impl Writer {
             text += &self.with(&one, &format!("measure(A): {measure}\n"), 2);
         }
         for clause in 0..self.pick(&[1, 1, 2, 2, 3]) {
-            let (shape, other) = (self.pick(&shapes), self.pick(&shapes));
-            let (shape, other) = (self.with(&pair, shape, 1), self.with(&pair, other, 1));
+            let shape = self.pick(&shapes);
+            let other = self.pick(&shapes);
+            let shape = self.with(&pair, shape, 1);
+            let other = self.with(&pair, other, 1);
             let form = self.pick(&[
                 "(@)",
                 "(@)",

@@ -35,7 +35,8 @@ fn engines_agree_on_the_sequences_of_random_rules() {
         let board = if seed.is_multiple_of(3) { Board::Piles } else { Board::Heaps };
         let mut games = (0..).map(|draw| random_game(board, 100 * seed + draw));
         let files = games.find(|files| files.load().is_ok_and(|loaded| loaded.scheme.piles().len() <= 1)).unwrap();
-        let (scheme, budget) = (files.load().unwrap().scheme, Budget::unlimited());
+        let scheme = files.load().unwrap().scheme;
+        let budget = Budget::unlimited();
         let last = scheme.piles().first().copied().unwrap_or(11);
         let mut explorer = Explorer::new(Game::new(&scheme, Engine::Literal, &budget).unwrap().space);
         let value = |size| {
@@ -90,7 +91,8 @@ impl Digits {
             let mut seen = vec![false; 4 * heap + 2];
             let most = if self.repeats { heap } else { heap.min(self.digits.len() - 1) };
             for take in (0..=most).filter(|_| heap >= self.from) {
-                let (digit, rest) = (self.digits[take.min(self.digits.len() - 1)], heap - take);
+                let digit = self.digits[take.min(self.digits.len() - 1)];
+                let rest = heap - take;
                 if take > 0 && digit & if rest == 0 { 1 } else { 2 } != 0 {
                     seen[values[rest] as usize] = true;
                 }
@@ -113,7 +115,8 @@ impl Digits {
 fn engines_agree_with_the_quadratic_method_on_random_codes() {
     let compare = |seed: u64| {
         let mut rng = fastrand::Rng::with_seed(seed);
-        let (is_hexadecimal, repeats) = (rng.u8(..6) == 0, rng.u8(..6) == 0);
+        let is_hexadecimal = rng.u8(..6) == 0;
+        let repeats = rng.u8(..6) == 0;
         let mut digits: Vec<u8> = (0..rng.usize(2..5)).map(|_| rng.u8(..if is_hexadecimal { 16 } else { 8 })).collect();
         digits[0] &= if rng.bool() { 0 } else { 12 };
         let mut rarely = |most: usize| if rng.u8(..5) == 0 { rng.usize(..most) } else { 0 };
@@ -125,7 +128,8 @@ fn engines_agree_with_the_quadratic_method_on_random_codes() {
         } else {
             1400
         };
-        let (files, slow) = (Files::single(code.text()), code.values(last));
+        let files = Files::single(code.text());
+        let slow = code.values(last);
         let expected: Vec<Option<u32>> = slow.iter().copied().map(Some).collect();
         let endless = Tuning { eager: true, off: Method::Periods.into(), ..Tuning::default() };
         for tuning in [Tuning::default(), endless] {
@@ -235,7 +239,9 @@ fn far_number(rng: &mut fastrand::Rng, depth: u32) -> String {
     if depth == 0 {
         return if rng.u8(..3) == 0 { format!("2 ^ {}", rng.u8(30..63)) } else { "h".to_owned() };
     }
-    let (a, b, c) = (far_number(rng, depth - 1), far_number(rng, depth - 1), 1u64 << rng.u8(..12));
+    let a = far_number(rng, depth - 1);
+    let b = far_number(rng, depth - 1);
+    let c = 1u64 << rng.u8(..12);
     match rng.u8(..9) {
         0 => format!("({a} + {b})"),
         1 => format!("({a} - {b})"),
@@ -266,7 +272,8 @@ fn a_proved_period_holds_at_sizes_of_every_magnitude() {
         let Some((period, _)) = sequence(&files, Tuning::default(), 30).ok().and_then(|found| found.proved) else {
             return false;
         };
-        let (scheme, budget) = (files.load().unwrap().scheme, Budget::unlimited());
+        let scheme = files.load().unwrap().scheme;
+        let budget = Budget::unlimited();
         for heap in (2..63).flat_map(|bits| [(1 << bits) - 1, 1 << bits, (1 << bits) + 1, 3 << (bits - 1)]) {
             let pair = [Value::Int(heap), Value::integers(&[heap - 2])];
             let takes_two =

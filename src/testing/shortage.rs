@@ -28,9 +28,11 @@ fn in_use() -> usize {
 
 /// Runs `work` once in plenty, to count its requests, and then under several shortages. Gives all the results.
 fn under_shortages<T>(seed: u64, work: impl Fn(&Budget) -> T) -> Vec<T> {
-    let (mut rng, budget) = (fastrand::Rng::with_seed(seed), Budget::new(1 << 40, in_use, 1));
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let budget = Budget::new(1 << 40, in_use, 1);
     CLOCK.set((0, u64::MAX, u64::MAX));
-    let (plenty, requests) = (work(&budget), CLOCK.get().0);
+    let plenty = work(&budget);
+    let requests = CLOCK.get().0;
     let short = [0, 0, 0, 1, 5, 200].map(|length| {
         let first = rng.u64(..=requests);
         CLOCK.set((0, first, first + length));
@@ -52,11 +54,12 @@ fn game(seed: u64) -> Files {
 #[test]
 fn a_shortage_of_memory_changes_no_answer() {
     let compare = |seed: u64| {
-        let (files, roomy) = (game(seed), Budget::unlimited());
+        let files = game(seed);
+        let roomy = Budget::unlimited();
         let Ok(Loaded { scheme, start }) = files.load() else { return false };
         let analyse = |engine, budget: &Budget| {
-            let (mut analysis, mut diagnostics) =
-                (Analysis::unknown(&scheme, &start, Scope::Reachable, true), Vec::new());
+            let mut analysis = Analysis::unknown(&scheme, &start, Scope::Reachable, true);
+            let mut diagnostics = Vec::new();
             let survey =
                 Game::new(&scheme, engine, budget).and_then(|game| analysis.complete(&game, budget, &mut diagnostics));
             diagnostics.extend(survey.as_ref().err().cloned());

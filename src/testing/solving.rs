@@ -71,7 +71,8 @@ fn compare(files: &Files, seed: u64) -> bool {
     let (budget, Ok(Loaded { scheme, start })) = (Budget::unlimited(), files.load()) else { return false };
     let mut literal = Game::new(&scheme, Engine::Literal, &budget).unwrap();
     let Ok(survey) = literal.survey_any(&start, Scope::Reachable, &budget) else { return false };
-    let (rows, mut rng) = (survey.rows(&budget).unwrap(), fastrand::Rng::with_seed(seed));
+    let rows = survey.rows(&budget).unwrap();
+    let mut rng = fastrand::Rng::with_seed(seed);
     let starts = [&start, &rng.choice(&rows).unwrap().0, &rng.choice(&rows).unwrap().0];
     let starts = starts.map(|start| (start, literal.space.options(start, &budget).unwrap()));
     let [_, eager, partial] = tunings(seed);
@@ -181,16 +182,16 @@ fn threads_and_a_full_table_change_no_answer() {
     for (name, params) in games {
         let text = std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("games/{name}.game")));
         let params: Vec<String> = params.iter().map(|&param| param.to_owned()).collect();
-        let (Loaded { scheme, start }, roomy) =
-            (Files::single(text.unwrap()).load_with(&params).unwrap(), Budget::unlimited());
+        let Loaded { scheme, start } = Files::single(text.unwrap()).load_with(&params).unwrap();
+        let roomy = Budget::unlimited();
         let mut game = Game::new(
             &scheme,
             Engine::Compiled(without(&[Method::Walk, Method::Dense, Method::CanonicalForms])),
             &roomy,
         )
         .unwrap();
-        let (survey, options) =
-            (game.survey(&start, Scope::Reachable, &roomy).unwrap(), game.space.options(&start, &roomy).unwrap());
+        let survey = game.survey(&start, Scope::Reachable, &roomy).unwrap();
+        let options = game.space.options(&start, &roomy).unwrap();
         for play in [Play::Normal, Play::Misere] {
             let alone = solve(&game, &start, play, &roomy);
             assert!(is_right(&alone, play, &survey, &start, &options), "{name}");
@@ -205,7 +206,8 @@ fn threads_and_a_full_table_change_no_answer() {
 #[test]
 fn engines_agree_with_the_explanation_of_a_step() {
     let compare = |seed: u64| {
-        let (files, budget) = (random_game(Board::for_seed(seed), seed), Budget::unlimited());
+        let files = random_game(Board::for_seed(seed), seed);
+        let budget = Budget::unlimited();
         let Ok(Loaded { scheme, start }) = files.load() else { return false };
         let mut game = Game::new(&scheme, Engine::Literal, &budget).unwrap();
         let Ok(rows) = game.survey_any(&start, Scope::All, &budget).and_then(|survey| survey.rows(&budget)) else {
@@ -245,7 +247,8 @@ fn engines_agree_with_the_explanation_of_a_step() {
 fn a_numbering_that_is_no_symmetry_is_not_taken_for_one() {
     let moves = ["exists v in A: B = A - {v} - neighbours({v})", "|A - B| = 2 and connected(A - B)"];
     let game = |seed: u64| {
-        let (stones, rule) = (7 + seed % 2, moves[seed as usize / 2 % 2]);
+        let stones = 7 + seed % 2;
+        let rule = moves[seed as usize / 2 % 2];
         let adjacent = format!("v = (if u = 3 then 1 else if u = {stones} then 4 else u + 1)");
         Files::single(format!("game g stones 1..{stones} adjacent(u, v): {adjacent} move m(A, B): {rule}"))
     };

@@ -168,7 +168,8 @@ impl Writer {
         );
         let names = [("r", Sort::Int), ("c", Sort::Int), ("|H|", Sort::Int), ("(r, c)", Sort::Pair)];
         for clause in 0..self.pick(&[1, 2, 3]) {
-            let (shape, most) = (self.pick(TUPLE_MOVES), self.pick(&["1", "2", "2", "min(r, 2)"]));
+            let shape = self.pick(TUPLE_MOVES);
+            let most = self.pick(&["1", "2", "2", "min(r, 2)"]);
             let form = self.pick(&["(@)", "(@)", "$B and (@)"]).replace('@', shape);
             text += &format!("move m{clause}((r, c), H) into {most}: {}\n", self.with(&names, &form, 1));
         }

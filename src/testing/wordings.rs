@@ -16,7 +16,8 @@ fn solved(path: &str, params: &[&str], methods: &[Method]) -> Vec<Row> {
 
 fn solved_text(text: &str, params: &[&str], methods: &[Method]) -> Vec<Row> {
     let params: Vec<String> = params.iter().map(|param| param.to_string()).collect();
-    let (loaded, budget) = (Files::single(text.to_owned()).load_with(&params).expect(text), Budget::unlimited());
+    let loaded = Files::single(text.to_owned()).load_with(&params).expect(text);
+    let budget = Budget::unlimited();
     USED.take();
     let game =
         Game::new(&loaded.scheme, Engine::Compiled(Tuning { eager: true, ..Tuning::default() }), &budget).expect(text);

@@ -43,7 +43,8 @@ fn a_fault_has_its_place_and_a_limit_is_told_apart() -> Result<(), Error> {
     let fault = Rules::parse("game g piles [3]\nmove m(A, B): |A| > n").expect_err("n is unknown");
     assert!(fault.code() == "unknown_name" && !fault.is_limit() && fault.to_string().starts_with("<text>:2:21: "));
     assert!(Rules::parse(r#"game g use "Cargo.toml" sum []"#).is_err_and(|error| error.code() == "unreadable_file"));
-    let (limits, nim) = (Limits::new(), Rules::bundled("nim")?);
+    let limits = Limits::new();
+    let nim = Rules::bundled("nim")?;
     assert!(nim.bind(&[("size", "1")], &limits).is_err_and(|error| error.code() == "unknown_parameter"));
     assert!(nim.bind(&[], &limits)?.at("9, 9, 9", &limits).is_err_and(|error| error.code() == "outside_board"));
     let huge = nim.bind(&[("sizes", "9999, 9999, 9998")], &limits)?;
@@ -108,7 +109,8 @@ fn pictures_a_match_and_an_editors_answers_need_no_terminal() -> Result<(), Box<
         written(&game.plan(Scope::Reachable, &limits)?, Format::Png)
             .is_err_and(|error| error.kind() == io::ErrorKind::Unsupported)
     );
-    let (mut dialogue, mut said) = (game.play(MatchOptions::new(), &limits)?, Vec::new());
+    let mut dialogue = game.play(MatchOptions::new(), &limits)?;
+    let mut said = Vec::new();
     dialogue.begin(&mut said, &limits)?;
     dialogue.answer("1, 1", &mut said, &limits)?;
     assert!(dialogue.is_over() && String::from_utf8(said)?.ends_with("cgl wins.\n"));

@@ -48,8 +48,8 @@ fn run_group(group: &str) {
             &[&arguments[..], &["--format", "json"]].concat(),
             case["stdin"].as_str().unwrap_or_default(),
         );
-        let (status, got) =
-            (run.status, serde_json::from_str(&run.stdout).unwrap_or_else(|_| panic!("{case}\n{}", run.stderr)));
+        let status = run.status;
+        let got = serde_json::from_str(&run.stdout).unwrap_or_else(|_| panic!("{case}\n{}", run.stderr));
         let allowed =
             case["exit"].as_array().cloned().unwrap_or_else(|| vec![case["exit"].as_i64().unwrap_or(0).into()]);
         assert!(allowed.contains(&status.into()) && matches(&case["expect"], &got), "{case}\ngave {status}: {got}");

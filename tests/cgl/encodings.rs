@@ -115,7 +115,8 @@ fn a_table_has_the_same_migration() {
 
 #[test]
 fn a_label_that_would_garble_a_table_is_refused() {
-    let (folder, bytes) = (Folder::new(), b"d\xE9but;fin\r\n1;2\r\n".to_vec());
+    let folder = Folder::new();
+    let bytes = b"d\xE9but;fin\r\n1;2\r\n".to_vec();
     folder.write("g.csv", bytes.clone());
     assert_eq!((folder.run(&["fmt", "--encoding", "utf-16le", "g.csv"]).status, folder.read("g.csv")), (2, bytes));
 }

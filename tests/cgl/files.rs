@@ -52,7 +52,8 @@ fn a_new_game_runs_and_overwrites_nothing() {
         ("sum", &["--from", "flat_mixture"]),
         ("again", &["--from", "sum.game"]),
     ] {
-        let (arguments, file) = ([&["new", name], from].concat(), format!("{name}.game"));
+        let arguments = [&["new", name], from].concat();
+        let file = format!("{name}.game");
         assert_eq!(folder.run(&arguments).status, 0);
         let analysed = folder.run(&["analyze", &file]);
         assert_eq!(
@@ -81,7 +82,8 @@ fn a_file_is_never_passed_over_for_a_bundled_game_in_silence() {
 
 #[test]
 fn fmt_keeps_the_encoding_and_leaves_a_faulty_file_alone() {
-    let (folder, messy) = (Folder::new(), "\u{FEFF}game g # é\r\npiles[3]  move m( A,B ):|A-B|<=2");
+    let folder = Folder::new();
+    let messy = "\u{FEFF}game g # é\r\npiles[3]  move m( A,B ):|A-B|<=2";
     let faulty: [(&str, &[u8]); 2] = [("b.game", b"game  g piles [3"), ("c.game", b"game  g # caf\xE9")];
     folder.write("a.game", utf16(messy, u16::to_le_bytes));
     assert_eq!((folder.run(&["fmt", "--check"]).status, folder.read("a.game")), (1, utf16(messy, u16::to_le_bytes)));
@@ -102,8 +104,9 @@ fn the_projects_games_are_formatted() {
 
 #[test]
 fn every_command_has_an_example_a_completion_and_a_place_in_the_man_page() {
-    let (help, man, script) =
-        (run(&["--help"], "").stdout, run(&["man"], "").stdout, run(&["completions", "bash"], "").stdout);
+    let help = run(&["--help"], "").stdout;
+    let man = run(&["man"], "").stdout;
+    let script = run(&["completions", "bash"], "").stdout;
     let lines = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
     let names: Vec<&str> = lines
         .filter(|line| !line.starts_with("   "))

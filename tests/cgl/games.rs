@@ -180,7 +180,8 @@ fn every_game_is_bundled_and_keeps_its_claims() {
     assert_eq!(listed.iter().map(|entry| text(entry, "name") + ".game").collect::<BTreeSet<_>>(), files());
     let manual = include_str!("../../docs/games.md");
     for entry in &listed {
-        let (name, source) = (text(entry, "name"), text(entry, "source"));
+        let name = text(entry, "name");
+        let source = text(entry, "source");
         let checked = crate::run_in("src", &["check", &name], "");
         assert!(
             checked.status == 0 && checked.stderr.is_empty() && checked.stdout.contains("holds"),

@@ -143,10 +143,8 @@ fn a_half_typed_clause_is_completed() {
 
 #[test]
 fn every_prefix_of_a_file_is_answered() {
-    let (text, mut steps) = (
-        include_str!("../../games/dawson.game").replace("octal.game", "octal") + "let ρ(S) = ∀ x ∈ S: x ≠ 1",
-        Vec::new(),
-    );
+    let text = include_str!("../../games/dawson.game").replace("octal.game", "octal") + "let ρ(S) = ∀ x ∈ S: x ≠ 1";
+    let mut steps = Vec::new();
     for (end, _) in text.char_indices() {
         let (line, character) = (
             text[..end].matches('\n').count() as u32,

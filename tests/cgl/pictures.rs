@@ -25,7 +25,8 @@ fn a_graph_has_each_position_and_move_of_its_stage() {
         [(&[][..], 16, 44), (&["--step", "1"], 7, 14), (&["--reduced"], 6, 10), (&["--step", "9"], 6, 10)]
     {
         let arguments = [&["graph", "kayles.game", "-p", "n=4"], stage].concat();
-        let (dot, svg) = (text(&arguments, "dot", ""), text(&arguments, "svg", ""));
+        let dot = text(&arguments, "dot", "");
+        let svg = text(&arguments, "svg", "");
         assert_eq!((dot.matches("grundy=").count(), dot.matches(" -> ").count()), (2 * positions, moves));
         let tree = roxmltree::Document::parse(&svg).expect("it is XML");
         let count = |tag| tree.descendants().filter(|node| node.has_tag_name(tag)).count();

@@ -25,7 +25,8 @@ fn every_command_has_warnings_and_provenance() {
     for command in commands {
         let result =
             answer(&[command, &["-p", "n=2", "--at", "1"]].concat(), &TAKE.replace("piles [n]", "piles [n] start [1]"));
-        let (warnings, provenance) = (&result["warnings"], &result["provenance"]);
+        let warnings = &result["warnings"];
+        let provenance = &result["provenance"];
         assert_eq!(
             (&warnings[0]["code"], &warnings[0]["column"], &warnings[1]),
             (&json!("unused_name"), &json!(45), &json!(null))

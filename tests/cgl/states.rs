@@ -43,7 +43,8 @@ fn a_command_that_needs_a_finite_game_shows_a_cycle() {
 
 #[test]
 fn no_command_goes_round_a_cycle_that_is_not_declared() {
-    let (game, folder) = ("game g state x <= 2 move m(A, B): B.x != A.x", tempfile::tempdir().expect("a folder"));
+    let game = "game g state x <= 2 move m(A, B): B.x != A.x";
+    let folder = tempfile::tempdir().expect("a folder");
     let [page, picture] = ["g.html", "g.svg"].map(|name| folder.path().join(name).display().to_string());
     let drawn = [["report", "-o", &page], ["graph", "-o", &picture], ["plot", "-o", &picture]];
     let plain = ["analyze", "table", "moves", "solve", "sequence", "quotient", "reduce"].map(|command| vec![command]);

@@ -113,8 +113,8 @@ fn each_starter_is_marked_wrong_and_each_answer_keeps_its_theorem() {
         .collect();
     assert_eq!(answers.len(), 10);
     for path in answers {
-        let (model, starter) =
-            (path.display().to_string(), root().join("exercises").join(path.file_name().expect("a name")));
+        let model = path.display().to_string();
+        let starter = root().join("exercises").join(path.file_name().expect("a name"));
         let (status, marked) = json(&["compare", &starter.display().to_string(), &model, "--same-moves"], "");
         assert_eq!((status, &marked["difference"]["only_in"]), (1, &json!(2)), "{model}");
         assert_eq!(answer(&["check", &model], "")["files"][0]["claims"][0]["holds"], true, "{model}");
@@ -131,10 +131,8 @@ fn each_starter_is_marked_wrong_and_each_answer_keeps_its_theorem() {
 /// Two single stones give the same game whether or not they must be taken in order.
 #[test]
 fn an_equivalent_game_with_other_moves_is_marked_wrong() {
-    let (file, games) = (
-        "game g piles [1, 1] move m(A, B): counts(A - B) = [|A[1]|, 1 - |A[1]|]",
-        ["compare", "-", "nim.game", "-p", "sizes=1,1"],
-    );
+    let file = "game g piles [1, 1] move m(A, B): counts(A - B) = [|A[1]|, 1 - |A[1]|]";
+    let games = ["compare", "-", "nim.game", "-p", "sizes=1,1"];
     assert_eq!((json(&games, file).0, json(&[&games[..], &["--same-moves"]].concat(), file).0), (0, 1));
 }
 

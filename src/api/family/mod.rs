@@ -116,7 +116,9 @@ impl Rules {
             let filter =
                 options.filter.as_ref().map_or(Some(None), |text| reader.condition(module, "--where", text).map(Some));
             let columns = reader.columns(module, &options.columns);
-            let (setup, filter, columns) = (setup?, filter?, columns?);
+            let setup = setup?;
+            let filter = filter?;
+            let columns = columns?;
             let members = match binding {
                 Some(binding) => reader.members_over(&setup, binding),
                 None => reader.members_of_stream(&setup, each?),

@@ -154,7 +154,8 @@ impl Answers {
 
     /// The edits that format the text, or `None` if it does not parse.
     pub fn formatting(&self, opened: &Opened) -> Option<Value> {
-        let (old, new) = (opened.draft.text(), opened.draft.formatted(Spelling::AsWritten)?);
+        let old = opened.draft.text();
+        let new = opened.draft.formatted(Spelling::AsWritten)?;
         let edit = json!({"range": self.lines(opened).range(0..old.len()), "newText": new.replace('\n', opened.document.line_end)});
         Some((new != old).then_some(edit).into_iter().collect())
     }

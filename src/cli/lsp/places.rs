@@ -59,7 +59,8 @@ impl<'a> Lines<'a> {
     /// A position past the end of its line, or of the text, stands for that end.
     pub fn offset(&self, Position { line, character }: Position) -> usize {
         let Some(&start) = self.starts.get(line) else { return self.text.len() };
-        let (line, mut passed) = (self.text[start..].split('\n').next().unwrap_or_default(), 0);
+        let line = self.text[start..].split('\n').next().unwrap_or_default();
+        let mut passed = 0;
         let is_past = |&(_, c): &(usize, char)| {
             passed += (self.encoding.length)(c);
             passed > character

@@ -211,14 +211,16 @@ impl State {
 
     /// The indices of the parts in which two positions differ.
     pub fn changed(&self, from: &Position, to: &Position) -> Vec<usize> {
-        let (from, to) = (self.holdings(from), self.holdings(to));
+        let from = self.holdings(from);
+        let to = self.holdings(to);
         (0..self.bounds.len()).filter(|&part| from[part] != to[part]).collect()
     }
 
     fn read_part(&self, scheme: &Scheme, part: usize, value: &Value) -> Result<Holding> {
         let of_type = &scheme.module.parts[part].of_type;
         value.conformed(of_type).and_then(|value| self.bounds[part].holding(&value)).ok_or_else(|| {
-            let (name, wanted) = (&self.names[part], self.bounds[part].describe(scheme));
+            let name = &self.names[part];
+            let wanted = self.bounds[part].describe(scheme);
             Diagnostic::error(Code::OutsideBoard, format!("`{name}` must be {wanted}, and not {}", scheme.brief(value)))
                 .help("stay within its bound in `state`, or make that larger")
         })

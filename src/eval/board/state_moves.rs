@@ -9,7 +9,8 @@ const MAX_SHOWN: usize = 400;
 
 impl State {
     pub(super) fn move_in_words(&self, scheme: &Scheme, from: &Position, to: &Position) -> String {
-        let (before, after) = (self.holdings(from), self.holdings(to));
+        let before = self.holdings(from);
+        let after = self.holdings(to);
         let mut changes = Vec::new();
         for part in self.changed(from, to) {
             let name = &self.names[part];

@@ -73,8 +73,8 @@ pub fn integer(cell: &str) -> Option<i64> {
     whole.chars().map(plain).collect::<String>().parse().ok().or_else(|| {
         // R writes `1e+05`, and NumPy `1.2000e+01`. With fewer digits, as in `1.2E+09`, some may have been rounded away.
         let (digits, exponent) = cell.split_once(['e', 'E'])?;
-        let (exponent, number) =
-            (exponent.parse::<usize>().ok().filter(|&exponent| exponent < 15)?, cell.parse::<f64>().ok()?);
+        let exponent = exponent.parse::<usize>().ok().filter(|&exponent| exponent < 15)?;
+        let number = cell.parse::<f64>().ok()?;
         (digits.split_once('.').is_none_or(|(_, decimals)| decimals.len() >= exponent)
             && number.fract() == 0.0
             && number.abs() < 1e15)

@@ -237,7 +237,8 @@ impl<F: Sink> Run<'_, '_, F> {
     #[inline]
     fn try_value(&mut self, levels: &[Level], value: i64) -> Result<(), Cut> {
         self.step()?;
-        let (level, machine) = (&levels[0], &mut *self.machine);
+        let level = &levels[0];
+        let machine = &mut *self.machine;
         machine.set(level.var, value);
         if !(level.checks.iter().all(|&check| machine.holds(check))
             && level.prunes.iter().all(|&prune| machine.may_hold(prune)))
@@ -274,7 +275,8 @@ impl Limit {
         } else {
             machine.interval(self.rest)
         };
-        let (least, most) = (self.range.0 - rest.1, self.range.1 - rest.0);
+        let least = self.range.0 - rest.1;
+        let most = self.range.1 - rest.0;
         let (from, to) = match self.factor {
             1 => (least, most),
             -1 => (-most, -least),

@@ -100,7 +100,8 @@ pub(super) fn solve_numbers(terms: &mut Terms, case: &Case) -> Option<(Vec<Term>
         let unsolved: Vec<usize> =
             terms.layout.numbers().zip(&values).filter(|it| it.1.is_none()).map(|it| it.0).collect();
         let (index, value) = unsolved.into_iter().find_map(|index| {
-            let (before, after) = (terms.before(index), terms.after(index));
+            let before = terms.before(index);
+            let after = terms.after(index);
             if case.states[index] == States::UNCHANGED || terms.var_bounds(after).1 == 0 {
                 return Some((index, terms.var(before)));
             }

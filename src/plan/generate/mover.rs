@@ -154,7 +154,8 @@ impl Mover {
         let mut of = |plan: &Plan| StepRule::of(plan, &self.scheme, (start, positions), tuning, budget, &mut tie);
         let rule = of(plan).or_else(|| {
             // Splitting shows which piles stay, but it may also tear apart a condition that was on B alone.
-            let (layout, whole) = (plan.terms.layout.clone(), Tuning { effort: Effort::None, ..tuning });
+            let layout = plan.terms.layout.clone();
+            let whole = Tuning { effort: Effort::None, ..tuning };
             of(&Plan::new(&self.scheme, layout, self.steps, whole, budget)?)
         });
         rule.ok_or(tie)
@@ -258,7 +259,8 @@ impl Mover {
         if plan.evaluates {
             machine.load_all(self.before.packing.unpack(from));
         }
-        let (start, words) = (keys.len(), self.after.packing.words());
+        let start = keys.len();
+        let words = self.after.packing.words();
         let mut steps_taken = 0;
         for clause in &plan.clauses {
             let mut fuel = plan.fuel;
@@ -297,7 +299,8 @@ impl Mover {
             return Err(Cut::Abandoned);
         }
         if !self.suspects.is_empty() {
-            let (origin, mut rule) = (self.before.position(from), self.rule(budget));
+            let origin = self.before.position(from);
+            let mut rule = self.rule(budget);
             for key in self.suspects.chunks(words) {
                 let suspect = self.after.position(key);
                 match self.steps {
@@ -311,7 +314,8 @@ impl Mover {
 
     #[cold]
     fn literal(&self, from: &[u64], keys: &mut Vec<u64>, budget: &Budget) -> Result<()> {
-        let (origin, mut rule) = (self.before.position(from), self.rule(budget));
+        let origin = self.before.position(from);
+        let mut rule = self.rule(budget);
         // A heap that is gone has no move, and the rule cannot be asked about it.
         if self.scheme.is_on_heaps() && origin.sizes().is_empty() {
             return Ok(());

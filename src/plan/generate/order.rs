@@ -17,7 +17,8 @@ struct Pending {
 /// The enumeration for the values of B and of the witnesses that satisfy `case`, or `None` if work must stop.
 pub fn enumeration(terms: &mut Terms, case: &Case, tuning: Tuning, budget: &Budget) -> Option<Enumeration> {
     let mut conditions = case.conditions.clone();
-    let (mut fixed, mut unknowns) = (Vec::new(), case.live_witnesses(terms));
+    let mut fixed = Vec::new();
+    let mut unknowns = case.live_witnesses(terms);
     for index in 0..terms.layout.after.len() {
         let states = case.states.get(index).copied().unwrap_or(States::ALL);
         if states == States::UNCHANGED || index < terms.layout.stones && !states.is_open() {
@@ -65,7 +66,8 @@ pub fn arrange(
         for waiting in &mut pending {
             let Ok(at) = waiting.unknowns.binary_search(&var) else { continue };
             waiting.unknowns.remove(at);
-            let (condition, last) = (waiting.condition, waiting.unknowns.is_empty());
+            let condition = waiting.condition;
+            let last = waiting.unknowns.is_empty();
             if let Some(limit) = limit(terms, condition, var, last) {
                 level.limits.push(limit);
             } else if last {
@@ -112,7 +114,8 @@ fn first_of_run(terms: &Terms, levels: &[Level]) -> Option<usize> {
 fn best_next(terms: &mut Terms, pending: &[Pending], unknowns: &[Var]) -> usize {
     let mut best = (0, unknowns[0]);
     for waiting in pending.iter().filter(|waiting| waiting.unknowns.len() == 1) {
-        let (condition, var) = (waiting.condition, waiting.unknowns[0]);
+        let condition = waiting.condition;
+        let var = waiting.unknowns[0];
         let is_equation = terms.as_equation(condition).is_some();
         let solves = matches!(terms.node(condition), Node::Iff(..))
             || is_equation && limit(terms, condition, var, true).is_some();

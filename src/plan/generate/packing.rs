@@ -86,11 +86,14 @@ impl Field {
 impl Packing {
     /// For numbers from 0 up to each bound's high end.
     pub fn new(bounds: &[Bounds]) -> Packing {
-        let (mut fields, mut word, mut used) = (Vec::new(), 0, 0);
+        let mut fields = Vec::new();
+        let mut word = 0;
+        let mut used = 0;
         for &(_, most) in bounds {
             let bits = (most as u64 | 1).ilog2() + 1;
             if used + bits > 64 {
-                (word, used) = (word + 1, 0);
+                word += 1;
+                used = 0;
             }
             fields.push(Field { word, shift: used, mask: (1 << bits) - 1 });
             used += bits;
@@ -110,11 +113,13 @@ impl Packing {
     /// Appends the key of `numbers` to `keys`.
     #[inline]
     pub fn pack(&self, numbers: impl IntoIterator<Item = i64>, keys: &mut Vec<u64>) {
-        let (mut word, mut bits) = (0, 0);
+        let mut word = 0;
+        let mut bits = 0;
         for (field, number) in self.fields.iter().zip(numbers) {
             if field.word != word {
                 keys.push(bits);
-                (word, bits) = (field.word, 0);
+                word = field.word;
+                bits = 0;
             }
             bits |= (number as u64) << field.shift;
         }

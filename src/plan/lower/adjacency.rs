@@ -39,7 +39,8 @@ impl Lowering<'_> {
 
     pub(super) fn labels(&mut self, set: &Symbol) -> Lowered<Vec<Term>> {
         let inside = self.membership(set)?;
-        let (count, parts) = (inside.len().narrow::<u32>(), self.terms.parts(inside));
+        let count = inside.len().narrow::<u32>();
+        let parts = self.terms.parts(inside);
         Ok((0..count).map(|stone| self.terms.label(parts, stone)).collect())
     }
 

@@ -175,7 +175,8 @@ impl<'a> Lowering<'a> {
         for part in &items.parts {
             self.spend(1)?;
             let part = part.instance(&mut self.terms);
-            let (outer, guard) = (walk.ranges.len(), self.terms.and([guard, part.guard]));
+            let outer = walk.ranges.len();
+            let guard = self.terms.and([guard, part.guard]);
             walk.looped |= !part.ranges.is_empty();
             walk.ranges.extend(part.ranges);
             if guard != Term::FALSE && self.step(walk, guard, |this, _| this.bind(pattern, &part.value))?.is_some() {

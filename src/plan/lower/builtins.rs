@@ -44,7 +44,8 @@ impl Lowering<'_> {
                 return Ok(Symbol::of_truth(self.terms.within(count, 1, 1)));
             }
             Builtin::Bit => {
-                let (n, k) = (self.number(first)?, self.number(&arguments[1])?);
+                let n = self.number(first)?;
+                let k = self.number(&arguments[1])?;
                 let bit = self.on_naturals(Function::Bit, n, k);
                 return Ok(Symbol::of_truth(self.terms.positive(bit)));
             }
@@ -113,7 +114,8 @@ impl Lowering<'_> {
             i64::MIN if parts.iter().all(|part| part.ranges.is_empty()) => self.terms.min(numbers.iter().copied()),
             least => self.terms.constant(least),
         };
-        let (mut candidates, mut present) = (Vec::new(), Vec::new());
+        let mut candidates = Vec::new();
+        let mut present = Vec::new();
         for (part, number) in parts.iter().zip(numbers) {
             let candidate = self.terms.choose(part.guard, number, floor);
             let above = self.terms.subtract(candidate, floor);
@@ -169,7 +171,8 @@ impl Lowering<'_> {
             self.spend(items.parts.len())?;
             let mut earlier = Vec::new();
             for (other_at, other) in items.parts.iter().enumerate() {
-                let (own, theirs) = (self.number(&part.value)?, self.number(&other.value)?);
+                let own = self.number(&part.value)?;
+                let theirs = self.number(&other.value)?;
                 let first = if other_at < at { self.terms.at_most(theirs, own) } else { self.terms.less(theirs, own) };
                 earlier.push(self.terms.and([first, other.guard]));
             }
@@ -213,7 +216,9 @@ impl Lowering<'_> {
             };
             return Ok(Symbol::keyed(all.elements().map(within).collect()));
         }
-        let (mut ranges, mut chosen, mut conditions) = (Vec::new(), Vec::new(), Vec::new());
+        let mut ranges = Vec::new();
+        let mut chosen = Vec::new();
+        let mut conditions = Vec::new();
         for part in &items.parts {
             let range = self.terms.range(Term::ZERO, Term::TRUE).expect("a bit has values");
             let bit = self.terms.var(range.var);
@@ -224,7 +229,8 @@ impl Lowering<'_> {
             chosen.push(Part::when(taken, part.value.clone()));
         }
         if let Some(size) = size {
-            let (size, count) = (self.number(size)?, self.terms.sum(chosen.iter().map(|part| part.guard)));
+            let size = self.number(size)?;
+            let count = self.terms.sum(chosen.iter().map(|part| part.guard));
             self.require_natural(size);
             conditions.push(self.terms.equal(count, size));
         }

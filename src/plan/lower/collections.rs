@@ -42,7 +42,8 @@ impl Lowering<'_> {
     fn constant_parts(&mut self, value: &Value, spell_out: usize) -> Lowered<Vec<Part>> {
         if value.len() > spell_out as u128 {
             if let Value::Set(Set::Range(low, high)) = value {
-                let (low, high) = (self.terms.constant(*low), self.terms.constant(*high));
+                let low = self.terms.constant(*low);
+                let high = self.terms.constant(*high);
                 return self.range_parts(low, high, 0);
             }
             if let Some(part) = self.as_loop(&value.elements().collect::<Vec<_>>(), None) {
@@ -146,7 +147,8 @@ impl Lowering<'_> {
             return Ok(edited);
         }
         if op == Op::Union {
-            let (left, right) = (self.elements(left)?, self.elements(right)?);
+            let left = self.elements(left)?;
+            let right = self.elements(right)?;
             return Ok(self.set(left.parts.iter().chain(&right.parts).cloned().collect()));
         }
         let is_keyed = |symbol: &Symbol| {
@@ -162,13 +164,15 @@ impl Lowering<'_> {
     }
 
     pub(super) fn join(&mut self, left: &Symbol, right: &Symbol) -> Lowered {
-        let (left, right) = (self.items(left, MAX_SPELT_OUT)?, self.items(right, MAX_SPELT_OUT)?);
+        let left = self.items(left, MAX_SPELT_OUT)?;
+        let right = self.items(right, MAX_SPELT_OUT)?;
         self.spend(left.parts.len() + right.parts.len())?;
         Ok(Symbol::list(left.parts.iter().chain(&right.parts).cloned().collect(), left.ordered && right.ordered))
     }
 
     pub(super) fn merge_items(&mut self, condition: Term, then: &Symbol, otherwise: &Symbol) -> Lowered {
-        let (a, b) = (self.elements(then)?, self.elements(otherwise)?);
+        let a = self.elements(then)?;
+        let b = self.elements(otherwise)?;
         self.spend(a.parts.len() + b.parts.len())?;
         let is_list = a.collection == Collection::List;
         if is_list && is_plain(&a) && is_plain(&b) && a.parts.len() == b.parts.len() {

@@ -47,7 +47,8 @@ impl<'a> Lowering<'a> {
     }
 
     fn less(&mut self, small: &Symbol, large: &Symbol) -> Lowered<Term> {
-        let (within, around) = (self.at_most(small, large)?, self.at_most(large, small)?);
+        let within = self.at_most(small, large)?;
+        let around = self.at_most(large, small)?;
         Ok(self.terms.unless(within, around))
     }
 
@@ -72,7 +73,8 @@ impl<'a> Lowering<'a> {
     /// The order of measures: of numbers, or of tuples of them lexicographically.
     pub(super) fn precedes(&mut self, small: &Symbol, large: &Symbol) -> Lowered<Term> {
         let parts = |symbol: &Symbol| symbol.fields().unwrap_or_else(|_| vec![symbol.clone()]);
-        let (small, large) = (parts(small), parts(large));
+        let small = parts(small);
+        let large = parts(large);
         if small.len() != large.len() {
             return Err(Halt::Stuck);
         }
@@ -98,7 +100,8 @@ impl<'a> Lowering<'a> {
                 Ok(self.terms.equal(a, b))
             }
             Sort::Bool => {
-                let (a, b) = (self.truth(a)?, self.truth(b)?);
+                let a = self.truth(a)?;
+                let b = self.truth(b)?;
                 Ok(self.terms.iff(a, b))
             }
             Sort::Tuple | Sort::Record => {
@@ -120,13 +123,15 @@ impl<'a> Lowering<'a> {
     }
 
     fn equal_lists(&mut self, a: &Symbol, b: &Symbol) -> Lowered<Term> {
-        let (length, other) = (self.size(a)?, self.size(b)?);
+        let length = self.size(a)?;
+        let other = self.size(b)?;
         let mut same = vec![self.terms.equal(length, other)];
         if same[0] == Term::FALSE {
             return Ok(Term::FALSE);
         }
         let places = self.terms.bounds(length).1.min(self.terms.bounds(other).1);
-        let (a, b) = (self.leading(a, places)?, self.leading(b, places)?);
+        let a = self.leading(a, places)?;
+        let b = self.leading(b, places)?;
         for (at, (a, b)) in a.iter().zip(&b).enumerate() {
             let past_end = [length, other].map(|length| self.terms.within(length, i64::MIN, at as i64));
             let equal = self.equal(a, b)?;
@@ -146,7 +151,8 @@ impl<'a> Lowering<'a> {
             let mut same: Vec<Term> =
                 items.parts.iter().zip(&inside).map(|(part, &inside)| self.terms.iff(part.guard, inside)).collect();
             same.push(if let Symbol::Opaque(_) = other {
-                let (size, found) = (self.size(other)?, self.terms.sum(inside));
+                let size = self.size(other)?;
+                let found = self.terms.sum(inside);
                 self.terms.equal(size, found)
             } else {
                 let possible = Set::Stored(items.parts.iter().filter_map(|part| part.key().cloned()).collect());

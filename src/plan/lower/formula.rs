@@ -122,7 +122,8 @@ fn domain<'a>(lowering: &mut Lowering<'a>, clause: &'a Clause, pair: &[Symbol; 2
 /// On `heaps`, that the heaps left have no more stones than the one that they replace.
 pub fn total_fits(terms: &mut Terms) -> Term {
     let after: Vec<Term> = (0..terms.layout.after.len()).map(|index| terms.var(terms.after(index))).collect();
-    let (total, heap) = (terms.sum(after), terms.var(terms.before(0)));
+    let total = terms.sum(after);
+    let heap = terms.var(terms.before(0));
     terms.at_most(total, heap)
 }
 

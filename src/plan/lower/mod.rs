@@ -281,7 +281,8 @@ impl<'a> Lowering<'a> {
                 self.until_one_is(stops).map(|none| self.terms.not(none))?
             }
             Kind::Iff(pair) => {
-                let (a, b) = (self.lower_truth(&pair[0])?, self.lower_truth(&pair[1])?);
+                let a = self.lower_truth(&pair[0])?;
+                let b = self.lower_truth(&pair[1])?;
                 self.terms.iff(a, b)
             }
             Kind::Compare(first, links) => self.comparisons(first, links)?,
@@ -384,7 +385,8 @@ impl<'a> Lowering<'a> {
             Term::FALSE => return otherwise(self),
             _ => {}
         }
-        let ((then, then_fault), (otherwise, otherwise_fault)) = (self.isolated(then)?, self.isolated(otherwise)?);
+        let (then, then_fault) = self.isolated(then)?;
+        let (otherwise, otherwise_fault) = self.isolated(otherwise)?;
         let fault = self.terms.branch(condition, then_fault, otherwise_fault);
         self.fault(fault);
         match (then, otherwise) {
@@ -406,7 +408,8 @@ impl<'a> Lowering<'a> {
             }
             _ => {}
         }
-        let (a, b) = (self.number(left)?, self.number(right)?);
+        let a = self.number(left)?;
+        let b = self.number(right)?;
         let grows_fast =
             op == Op::Power || op == Op::Multiply && [a, b].iter().all(|&it| self.terms.as_constant(it).is_none());
         let (a, b) = if grows_fast { (self.confined(a), self.confined(b)) } else { (a, b) };

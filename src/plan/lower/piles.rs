@@ -37,7 +37,8 @@ impl Lowering<'_> {
         b: &Symbol,
         combine: impl Fn(&mut Terms, Term, Term) -> Term,
     ) -> Lowered {
-        let (a, b) = (self.regions(a)?, self.regions(b)?);
+        let a = self.regions(a)?;
+        let b = self.regions(b)?;
         let neither = [combine(&mut self.terms, Term::FALSE, Term::FALSE); 4];
         let piles = a.iter().zip(b.iter()).map(|(a, b)| match (*a, *b) {
             (NO_REGION, NO_REGION) => neither,

@@ -285,12 +285,14 @@ impl Lowering<'_> {
         }
         match Sort::of_both(then, otherwise) {
             Sort::Int => {
-                let (a, b) = (self.number(then)?, self.number(otherwise)?);
+                let a = self.number(then)?;
+                let b = self.number(otherwise)?;
                 let number = self.terms.choose(condition, a, b);
                 Ok(self.number_symbol(number))
             }
             Sort::Bool => {
-                let (a, b) = (self.truth(then)?, self.truth(otherwise)?);
+                let a = self.truth(then)?;
+                let b = self.truth(otherwise)?;
                 Ok(Symbol::of_truth(self.terms.branch(condition, a, b)))
             }
             Sort::Tuple => {

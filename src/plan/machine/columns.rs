@@ -156,7 +156,9 @@ fn run(operations: &[Operation], columns: &mut [Column]) {
                 mix(out, &known[x], |_, x| table.entries.binary_search(&x).is_ok().into())
             }
             Operation::If([condition, then, otherwise]) => {
-                let (condition, then, otherwise) = (&known[condition], &known[then], &known[otherwise]);
+                let condition = &known[condition];
+                let then = &known[then];
+                let otherwise = &known[otherwise];
                 (0..LANES).for_each(|lane| out[lane] = if condition[lane] != 0 { then[lane] } else { otherwise[lane] });
             }
             Operation::Select(index, ref items) => {

@@ -24,7 +24,8 @@ impl<'a> Machine<'a> {
             self.state.rough.resize(self.exact.len(), Memo::default());
         }
         if self.state.rough[term.index()].time < self.state.clocks[0] {
-            let ((low, high), (least, most)) = (self.estimate(term), self.terms.bounds(term));
+            let (low, high) = self.estimate(term);
+            let (least, most) = self.terms.bounds(term);
             self.state.rough[term.index()] = Memo {
                 time: self.state.clocks[0],
                 value: (low.clamp(least, most), high.clamp(least, most)),
@@ -92,7 +93,8 @@ impl<'a> Machine<'a> {
                 .try_fold(1, |must, &item| Some(self.interval(item)).filter(|it| it.1 == 1).map(|it| must & it.0))
                 .map_or((0, 0), |must| (must, 1)),
             Node::Iff(a, b) => {
-                let (a, b) = (self.interval(*a), self.interval(*b));
+                let a = self.interval(*a);
+                let b = self.interval(*b);
                 if a.0 == a.1 && b.0 == b.1 { truth(a == b, a == b) } else { (0, 1) }
             }
             Node::Loop(Fold::Any, range, body) => self.estimate_any(*range, *body),
@@ -130,8 +132,10 @@ impl<'a> Machine<'a> {
     }
 
     fn estimate_any(&mut self, range: Range, body: Term) -> Bounds {
-        let (outer, (least, most)) = (self.get(range.var), self.terms.var_bounds(range.var));
-        let (low, high) = (self.interval(range.low).0.max(least), self.interval(range.high).1.min(most));
+        let outer = self.get(range.var);
+        let (least, most) = self.terms.var_bounds(range.var);
+        let low = self.interval(range.low).0.max(least);
+        let high = self.interval(range.high).1.min(most);
         if low > high {
             return (0, 0);
         }

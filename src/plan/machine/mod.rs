@@ -90,7 +90,8 @@ impl<'a> Machine<'a> {
     pub fn load_all(&mut self, values: impl Iterator<Item = i64>) {
         self.vars.iter_mut().zip(values).for_each(|(var, value)| *var = (value, value));
         self.state.clocks[0] += 1;
-        (self.state.clocks[1], self.turns) = (self.state.clocks[0], 0);
+        self.state.clocks[1] = self.state.clocks[0];
+        self.turns = 0;
     }
 
     /// The values of the variables of B.
@@ -192,7 +193,8 @@ impl<'a> Machine<'a> {
     }
 
     fn run_loop(&mut self, fold: Fold, range: Range, body: Term) -> i64 {
-        let (outer, (least, most)) = (self.get(range.var), self.terms.var_bounds(range.var));
+        let outer = self.get(range.var);
+        let (least, most) = self.terms.var_bounds(range.var);
         let mut total = 0;
         for value in self.value(range.low).max(least)..=self.value(range.high).min(most) {
             self.turns += 1;

@@ -68,7 +68,9 @@ impl<'a> HeapMoves<'a> {
             let condition = rewriter.rewrite(&mut terms, condition);
             terms.without_loops(condition).filter(|&condition| !terms.is_opaque(condition))
         });
-        let (allowed, fault, registers) = (allowed?, fault?, Registers::for_ranges(&terms));
+        let allowed = allowed?;
+        let fault = fault?;
+        let registers = Registers::for_ranges(&terms);
         (!terms.overflowed).then_some(HeapMoves {
             scheme,
             budget,
@@ -86,7 +88,8 @@ impl<'a> HeapMoves<'a> {
 
     /// The families, or `None` if the moves have another shape.
     pub(super) fn families(&mut self) -> Option<Vec<Family>> {
-        let (mut families, mut pending) = (Vec::<Family>::new(), vec![self.terms.var_bounds(self.take)]);
+        let mut families = Vec::<Family>::new();
+        let mut pending = vec![self.terms.var_bounds(self.take)];
         while let Some((low, high)) = pending.pop() {
             self.tries += 1;
             let least = match self.decide_all((low, high)) {
@@ -106,8 +109,8 @@ impl<'a> HeapMoves<'a> {
             if least.len() > 2 && least.iter().any(|&rise| rise > 0) {
                 return None;
             }
-            let (end, rise) =
-                (if high == self.far { i64::MAX } else { high }, |at| least.get(at).copied().unwrap_or(0));
+            let end = if high == self.far { i64::MAX } else { high };
+            let rise = |at| least.get(at).copied().unwrap_or(0);
             let family = Family { heaps: least.len(), takes: low..=end, least: 1 + rise(0), gap: rise(1) };
             match families.last_mut() {
                 Some(last) if *last.takes.end() + 1 == low && (last.least, last.gap) == (family.least, family.gap) => {

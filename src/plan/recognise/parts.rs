@@ -55,7 +55,9 @@ impl Plan {
         {
             return None;
         }
-        let (mut terms, mut moves, mut entries) = (None, Vec::new(), 0);
+        let mut terms = None;
+        let mut moves = Vec::new();
+        let mut entries = 0;
         for one in &self.table {
             let mut changes = vec![one.change.clone()];
             if one.residue != Term::TRUE {

@@ -75,14 +75,16 @@ fn all_ways(effects: &[Effect], variables: usize) -> Vec<States> {
 }
 
 fn effect(case: &Case, solver: &mut Solver) -> Effect {
-    let (stones, numbers) = (solver.terms.layout.stones, solver.terms.layout.numbers());
+    let stones = solver.terms.layout.stones;
+    let numbers = solver.terms.layout.numbers();
     let changing = |range: Range<usize>| range.filter(|&index| case.states[index].meets(States::CHANGED));
     let mut effect: Effect = changing(0..stones).map(|stone| (stone, case.states[stone])).collect();
     let extreme = |best: States, worst: States| {
         let gain = |&(_, ways): &(usize, States)| if ways.meets(best) { 1 } else { -i64::from(ways == worst) };
         effect.iter().map(gain).sum::<i64>()
     };
-    let (most, least) = (extreme(States::ADDED, States::REMOVED), -extreme(States::REMOVED, States::ADDED));
+    let most = extreme(States::ADDED, States::REMOVED);
+    let least = -extreme(States::REMOVED, States::ADDED);
     effect.push((numbers.end, directions([most > 0, least < 0, least <= 0 && 0 <= most])));
     let conditions = case.all_conditions(&mut solver.terms);
     let ways_of = |solver: &mut Solver, step: Term| {

@@ -15,7 +15,8 @@ pub fn decode(mut code: StepNumber, start: &[i64]) -> Step {
     let mut step: Step = start.into();
     for amount in step.iter_mut().rev() {
         let radix = *amount as StepNumber + 1;
-        (*amount, code) = ((code % radix).narrow::<i64>(), code / radix);
+        *amount = (code % radix).narrow::<i64>();
+        code /= radix;
     }
     step
 }

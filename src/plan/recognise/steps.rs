@@ -97,7 +97,8 @@ impl StepRule {
             budget.grow(all, steps.len()).ok()?;
             all.extend(steps);
         }
-        let (groups, is_position) = (lister.without_overlap(found)?, lister.on_before(plan.is_position));
+        let groups = lister.without_overlap(found)?;
+        let is_position = lister.on_before(plan.is_position);
         let symmetric = lister.symmetry(&groups, is_position);
         let free = groups.iter().find(|group| group.0 == (Term::TRUE, Term::TRUE)).map_or(&[][..], |group| &group.1);
         let reaches_all = units(start).all(|(size, unit)| size == 0 || free.binary_search(&unit).is_ok());
@@ -153,15 +154,17 @@ impl Lister<'_> {
         );
         let terms = &mut self.terms;
         let mut to_step = Rewriter::replacing(piles.clone().map(|pile| {
-            let (size, amount) = (terms.var(terms.before(pile)), terms.var(self.amounts[pile]));
+            let size = terms.var(terms.before(pile));
+            let amount = terms.var(self.amounts[pile]);
             (terms.after(pile), terms.subtract(size, amount))
         }));
         let changes: Vec<Term> = piles.map(|pile| terms.in_states(pile, case.states[pile])).collect();
 
-        let (mut of_step, mut others) = (Vec::new(), Vec::new());
+        let mut of_step = Vec::new();
+        let mut others = Vec::new();
         for &condition in case.conditions.iter().chain(&changes) {
-            let (term, of_after) =
-                (to_step.rewrite(&mut self.terms, condition), to_after.rewrite(&mut self.terms, condition));
+            let term = to_step.rewrite(&mut self.terms, condition);
+            let of_after = to_after.rewrite(&mut self.terms, condition);
             let side = match self.terms.locals(condition) {
                 _ if !self.terms.uses_before(term) => {
                     of_step.push(term);
@@ -198,7 +201,8 @@ impl Lister<'_> {
         if self.terms.overflowed {
             return None;
         }
-        let (mut registers, mut steps) = (Registers::for_ranges(&self.terms), Vec::new());
+        let mut registers = Registers::for_ranges(&self.terms);
+        let mut steps = Vec::new();
         let machine = &mut Machine::new(&self.terms, &self.plan.recipes, self.scheme, self.budget, &mut registers);
         let found = |machine: &mut Machine| {
             let step = encode(self.amounts.iter().map(|&amount| machine.get(amount).0), self.start);

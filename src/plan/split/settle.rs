@@ -111,7 +111,8 @@ impl Splitter<'_> {
                 (length(terms, sum) < length(terms, core)).then(|| terms.within(sum, low, high))
             });
             if let Some(shorter) = shorter.flatten() {
-                (case.conditions[at], changed) = (shorter, true);
+                case.conditions[at] = shorter;
+                changed = true;
             }
         }
         if changed { self.settle(case).and_then(|case| with_stack(|| self.eliminate(case))) } else { Some(case) }

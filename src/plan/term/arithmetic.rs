@@ -32,7 +32,8 @@ impl Terms {
     }
 
     pub fn linear(&mut self, items: impl IntoIterator<Item = (Term, i64)>, constant: i64) -> Term {
-        let (mut flat, mut constant) = (Vec::<(Term, i128)>::new(), i128::from(constant));
+        let mut flat = Vec::<(Term, i128)>::new();
+        let mut constant = i128::from(constant);
         for (term, factor) in items {
             let factor = i128::from(factor);
             match *self.node(term) {
@@ -149,7 +150,8 @@ impl Terms {
         } else {
             (x, y)
         };
-        let (of_x, of_y) = (self.bounds(x), self.bounds(y));
+        let of_x = self.bounds(x);
+        let of_y = self.bounds(y);
         match (function, self.as_constant(y)) {
             (Function::Multiply, Some(factor)) => return self.linear([(x, factor)], 0),
             (Function::Divide | Function::Power, Some(1)) => return x,

@@ -28,13 +28,15 @@ pub(super) fn loosened(low: i128, high: i128) -> Bounds {
 
 /// Bounds on a constant plus some multiples of numbers, of any size.
 pub fn bounds_of_sum(items: impl IntoIterator<Item = (Bounds, i64)>, constant: i64) -> Bounds {
-    let (mut least, mut most) = (Some(i128::from(constant)), Some(i128::from(constant)));
+    let mut least = Some(i128::from(constant));
+    let mut most = Some(i128::from(constant));
     for ((low, high), factor) in items.into_iter().filter(|item| item.1 != 0) {
         let [low, high] = [(low, i64::MIN), (high, i64::MAX)]
             .map(|(end, missing)| (end != missing).then(|| i128::from(end) * i128::from(factor)));
         let (low, high) = if factor > 0 { (low, high) } else { (high, low) };
         let plus = |sum: Option<i128>, own: Option<i128>| sum?.checked_add(own?);
-        (least, most) = (plus(least, low), plus(most, high));
+        least = plus(least, low);
+        most = plus(most, high);
     }
     loosened(least.unwrap_or(i128::MIN), most.unwrap_or(i128::MAX))
 }

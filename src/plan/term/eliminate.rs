@@ -79,7 +79,8 @@ impl Terms {
             let divisor = self.constant(factor.abs());
             self.apply(Function::Divide, dividend, divisor)
         };
-        let (low, high) = ((low != i64::MIN).then_some(low), (high != i64::MAX).then_some(high));
+        let low = (low != i64::MIN).then_some(low);
+        let high = (high != i64::MAX).then_some(high);
         let (low, high) = if factor > 0 { (low, high) } else { (high, low) };
         Some((low.map(|end| solve(end, true)), high.map(|end| solve(end, false))))
     }

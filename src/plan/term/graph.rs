@@ -27,7 +27,8 @@ pub fn labels(adjacency: &[Vec<u32>], inside: impl Fn(usize) -> bool, labels: &m
 
 /// Bounds on each label, given bounds on whether each stone is in the set. More stones only lower labels.
 pub fn label_bounds(adjacency: &[Vec<u32>], inside: &[Bounds]) -> Vec<Bounds> {
-    let (mut sure, mut possible) = (Vec::new(), Vec::new());
+    let mut sure = Vec::new();
+    let mut possible = Vec::new();
     labels(adjacency, |stone| inside[stone].0 == 1, &mut sure);
     labels(adjacency, |stone| inside[stone].1 == 1, &mut possible);
     let bounds = |(stone, inside): (usize, &Bounds)| match inside {

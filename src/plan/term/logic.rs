@@ -78,8 +78,8 @@ impl Terms {
     /// `core` is no multiple of another term, and the range is a non-empty part of its bounds.
     fn within_core(&mut self, core: Term, (low, high): Bounds) -> Term {
         let (least, most) = self.bounds(core);
-        let (open_low, open_high) =
-            (if low == least { i64::MIN } else { low }, if high == most { i64::MAX } else { high });
+        let open_low = if low == least { i64::MIN } else { low };
+        let open_high = if high == most { i64::MAX } else { high };
         if (low, high) == (least, most) {
             return Term::TRUE;
         }
@@ -90,7 +90,8 @@ impl Terms {
             // A sum is at its extreme only if every part is.
             Node::Linear(items, 0) if (high == least || low == most) && self.groups(&items).len() > 1 => {
                 let parts = self.groups(&items).into_iter().map(|(group, bounds)| {
-                    let (part, extreme) = (self.linear(group, 0), if high == least { bounds.0 } else { bounds.1 });
+                    let part = self.linear(group, 0);
+                    let extreme = if high == least { bounds.0 } else { bounds.1 };
                     self.within(part, extreme, extreme)
                 });
                 let parts: Vec<Term> = parts.collect();
@@ -239,7 +240,8 @@ impl Terms {
         };
         let mut literals: Vec<_> = items.iter().filter_map(|&item| Some((subject(item)?, item))).collect();
         literals.sort_unstable();
-        let (mut gone, mut added) = (Vec::new(), Vec::new());
+        let mut gone = Vec::new();
+        let mut added = Vec::new();
         for run in literals.chunk_by(|a, b| a.0 == b.0).filter(|run| run.len() > 1) {
             let members: Vec<Term> = run.iter().map(|literal| literal.1).collect();
             let merged = match run[0].0 {

@@ -114,7 +114,8 @@ impl Rewriter {
                 terms.linear(items, constant)
             }
             Node::Apply(function, x, y) => {
-                let (x, y) = (self.rewrite(terms, x), self.rewrite(terms, y));
+                let x = self.rewrite(terms, x);
+                let y = self.rewrite(terms, y);
                 terms.apply(function, x, y)
             }
             Node::Max(items) => {
@@ -125,7 +126,8 @@ impl Rewriter {
                 Term::TRUE => self.rewrite(terms, then),
                 Term::FALSE => self.rewrite(terms, otherwise),
                 condition => {
-                    let (then, otherwise) = (self.rewrite(terms, then), self.rewrite(terms, otherwise));
+                    let then = self.rewrite(terms, then);
+                    let otherwise = self.rewrite(terms, otherwise);
                     terms.choose(condition, then, otherwise)
                 }
             },
@@ -134,7 +136,8 @@ impl Rewriter {
                 terms.look_up_in(id, index)
             }
             Node::Select(index, items) => {
-                let (index, items) = (self.rewrite(terms, index), self.all(terms, &items));
+                let index = self.rewrite(terms, index);
+                let items = self.all(terms, &items);
                 terms.select(index, items)
             }
             Node::Within(core, low, high) => {
@@ -161,7 +164,8 @@ impl Rewriter {
                 terms.and(parts)
             }
             Node::Iff(a, b) => {
-                let (a, b) = (self.rewrite(terms, a), self.rewrite(terms, b));
+                let a = self.rewrite(terms, a);
+                let b = self.rewrite(terms, b);
                 terms.iff(a, b)
             }
             Node::Loop(fold, range, body) => {

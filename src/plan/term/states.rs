@@ -104,7 +104,8 @@ impl Terms {
 
     /// How much a pile shrinks.
     pub fn step(&mut self, pile: usize) -> Term {
-        let (before, after) = (self.var(self.before(pile)), self.var(self.after(pile)));
+        let before = self.var(self.before(pile));
+        let after = self.var(self.after(pile));
         self.subtract(before, after)
     }
 

@@ -117,9 +117,11 @@ impl SolvedBoard {
     ) -> Result<()> {
         let most_bytes = REFUSAL_BYTES / self.players.len();
         let mut met = IndexSet::from([diagram.start]);
-        let (mut next, mut bytes) = (0, 0);
+        let mut next = 0;
+        let mut bytes = 0;
         while let Some(&vertex) = met.get_index(next) {
-            let (from, options) = (diagram.position(vertex), graph.options(vertex));
+            let from = diagram.position(vertex);
+            let options = graph.options(vertex);
             for contents in self.panels.likely_attempts(&self.contents[vertex as usize]) {
                 budget.check()?;
                 if bytes > most_bytes

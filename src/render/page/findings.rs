@@ -29,7 +29,8 @@ const TERMS: [(&str, &str); 4] = [
 pub fn analysis(scheme: &Scheme, analysis: &Analysis) -> String {
     let claim = |claim: &ClaimResult| {
         let (class, mark) = verdict_mark(claim.holds());
-        let (name, verdict) = (escaped(&claim.name), escaped(&claim_verdict(scheme, analysis, claim)));
+        let name = escaped(&claim.name);
+        let verdict = escaped(&claim_verdict(scheme, analysis, claim));
         format!(
             "<li><b class=\"{class}\">{mark}</b> <code>{name}</code> <span class=\"{class}\">{verdict}</span></li>\n"
         )

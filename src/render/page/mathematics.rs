@@ -285,10 +285,8 @@ impl Formula<'_> {
         self.expr(first);
         for (at, (operator, operand)) in links.iter().enumerate() {
             let types = self.module.types.get(&operator.span).filter(|types| !types.is_empty());
-            let (level, is_of_sets) = (
-                operator.op.level(),
-                operator.sets_only || types.is_some_and(|types| types.iter().all(Type::is_set_like)),
-            );
+            let level = operator.op.level();
+            let is_of_sets = operator.sets_only || types.is_some_and(|types| types.iter().all(Type::is_set_like));
             self.spaced(
                 sign(operator.op, is_of_sets),
                 if level <= Level::And {

@@ -25,7 +25,8 @@ pub fn page(
     sources: &Sources,
     is_complete: bool,
 ) -> String {
-    let (analysis, name) = (&report.analysis, escaped(&title(&scheme.module)));
+    let analysis = &report.analysis;
+    let name = escaped(&title(&scheme.module));
     let part = report.part.as_ref();
     let answers =
         findings::fold("Who wins, and how", &findings::winners(scheme, analysis)) + &findings::theory(scheme, analysis);

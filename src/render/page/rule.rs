@@ -70,7 +70,8 @@ fn reading(module: &Module) -> &'static str {
 
 pub fn rule(scheme: &Scheme, sources: &Sources) -> String {
     let mut body = declarations(&scheme.module, sources);
-    let (mut used, mut next): (Vec<&Arc<Module>>, _) = (vec![&scheme.module], 0);
+    let mut used: Vec<&Arc<Module>> = vec![&scheme.module];
+    let mut next = 0;
     while let Some(module) = used.get(next).filter(|_| used.len() <= MAX_USED) {
         let new: Vec<_> = module.uses.iter().filter(|own| !used.iter().any(|known| Arc::ptr_eq(known, own))).collect();
         used.extend(new);
@@ -117,14 +118,16 @@ pub fn claims(scheme: &Scheme, analysis: &Analysis, sources: &Sources) -> String
     if results.is_empty() {
         return String::new();
     }
-    let (file, mut results) = (parsed(&scheme.module, sources), results.iter());
+    let file = parsed(&scheme.module, sources);
+    let mut results = results.iter();
     let mut body = String::new();
     for (declaration, (word, formula)) in
         file.declarations.iter().filter_map(|it| Some((it, typeset(&scheme.module, it)?)))
     {
         if let Some(result) = is_claim(declaration).then(|| results.next()).flatten() {
             let (class, mark) = verdict_mark(result.holds());
-            let (name, verdict) = (escaped(&result.name), escaped(&claim_verdict(scheme, analysis, result)));
+            let name = escaped(&result.name);
+            let verdict = escaped(&claim_verdict(scheme, analysis, result));
             body += &format!(
                 "<dt class=\"{class}\">{mark}</dt><dd><p><code>{name}</code> <b class=\"{class}\">{verdict}</b></p>{formula}</dd>\n"
             );

@@ -15,9 +15,8 @@ const MAX_POSITIONS: usize = 40;
 const MAX_SIDE: usize = 21;
 
 pub fn tables(scheme: &Scheme, start: &Position, diagram: &Diagram, values: &[Standing]) -> String {
-    let (top, name) = (diagram.position(diagram.start), |vertex| {
-        escaped(&shorten(&scheme.show_position(diagram.position(vertex)), 200))
-    });
+    let top = diagram.position(diagram.start);
+    let name = |vertex| escaped(&shorten(&scheme.show_position(diagram.position(vertex)), 200));
     let is_partizan = scheme.is_partizan();
     let grundy = "G is the Grundy value and G⁻ the misère one; the answers above explain them. P: the player to move loses. N: that player wins.";
     let mut body = if is_partizan { String::new() } else { paragraph(grundy) };
@@ -105,7 +104,8 @@ fn two_piles(scheme: &Scheme, diagram: &Diagram, values: &[Standing]) -> String 
     let sizes = |pile: usize| {
         diagram.positions.iter().map(|position| position.sizes()[pile]).collect::<std::collections::BTreeSet<i64>>()
     };
-    let (down, across) = (sizes(0), sizes(1));
+    let down = sizes(0);
+    let across = sizes(1);
     let cell = |first: i64, second: i64| match diagram
         .vertex(&Position::Sizes(vec![first, second]))
         .map(|vertex| &values[vertex as usize])

@@ -73,7 +73,8 @@ impl Panel {
         };
         let width = if let Some(Value::Tuple(places)) = elements.first() { places.len() } else { 1 };
         let witnesses: Vec<Value> = name.witnesses.iter().map(|(_, value)| value.clone()).collect();
-        let (mut rest, mut picked) = (&witnesses[..], indexmap::IndexSet::new());
+        let mut rest = &witnesses[..];
+        let mut picked = indexmap::IndexSet::new();
         while let Some(first) = rest.first() {
             let joined = rest.get(..width).and_then(|places| index(&Value::Tuple(places.into())));
             match (joined.or_else(|| index(first)), first) {

@@ -91,7 +91,8 @@ fn as_edges(scheme: &Scheme) -> Option<(usize, Vec<Edge>)> {
 /// The first vertex on which all the edges hang in every position that is tried, unless that holds of all vertices.
 fn ground(game: &Game, start: &Position, vertices: usize, edges: &[Edge], budget: &Budget) -> Option<usize> {
     game.scheme.is_on_stones().then_some(())?;
-    let (mut space, budget) = (game.space.clone(), &budget.at_most(1 << 20));
+    let mut space = game.space.clone();
+    let budget = &budget.at_most(1 << 20);
     let mut tried = vec![start.clone()];
     for next in 0.. {
         let Some(position) = tried.get(next).filter(|_| tried.len() < MAX_TRIED) else { break };

@@ -117,7 +117,8 @@ fn scaled(wanted: &[Vec<f32>], rounds: usize) -> Vec<Point> {
     let mut points = vec![[0.0; 2]; count];
     for (side, turn) in [0.618, 0.414].into_iter().enumerate() {
         let seed: Vec<f32> = (0..count).map(|at| (at as f32 * turn).fract() - 0.5).collect();
-        let (mut axis, mut length) = (seed.clone(), 0.0);
+        let mut axis = seed.clone();
+        let mut length = 0.0;
         for _ in 0..rounds {
             axis =
                 wanted.iter().map(|row| row.iter().zip(&axis).map(|(far, own)| -0.5 * far * far * own).sum()).collect();
@@ -138,9 +139,11 @@ fn scaled(wanted: &[Vec<f32>], rounds: usize) -> Vec<Point> {
 /// The weighted mean of the places at which the other vertices would have this one.
 fn relaxed(vertex: usize, points: &[Point], wanted: &[f32]) -> Point {
     let own = points[vertex];
-    let (mut sum, mut weights) = ([0.0; 2], 0.0);
+    let mut sum = [0.0; 2];
+    let mut weights = 0.0;
     for (other, &far) in points.iter().zip(wanted).filter(|(_, far)| **far > 0.0) {
-        let (weight, stretch) = (1.0 / (far * far), far / gap(own, *other));
+        let weight = 1.0 / (far * far);
+        let stretch = far / gap(own, *other);
         (0..2).for_each(|axis| sum[axis] += weight * (other[axis] + stretch * (own[axis] - other[axis])));
         weights += weight;
     }

@@ -26,17 +26,16 @@ pub fn dot(out: &mut dyn Write, scheme: &Scheme, figure: &Figure) -> io::Result<
     for (vertex, ((position, members), values)) in
         figure.graph.vertices().zip(figure.members.iter().zip(&figure.values))
     {
-        let ([(normal, is_lost), (misere, _)], tags) = (cells(values), tags(figure, vertex).join(", "));
+        let [(normal, is_lost), (misere, _)] = cells(values);
+        let tags = tags(figure, vertex).join(", ");
         let lines = [
             (!tags.is_empty()).then_some(tags),
             Some(shorten(&scheme.show_position(position), 2000)),
             (*members > 1).then(|| format!("+ {}", counted(members - 1, "other"))),
             Some(format!("{normal} / {misere}")),
         ];
-        let (shade, border) = (
-            if is_lost { ", style=filled" } else { "" },
-            if values.values().is_some_and(|values| values.in_core()) { ", peripheries=2" } else { "" },
-        );
+        let shade = if is_lost { ", style=filled" } else { "" };
+        let border = if values.values().is_some_and(|values| values.in_core()) { ", peripheries=2" } else { "" };
         let numbers = [
             ("grundy", values.grundy().and_then(|grundy| grundy.finite())),
             ("misere_grundy", values.values().map(|values| values.misere_grundy)),

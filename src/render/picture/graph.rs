@@ -31,7 +31,8 @@ const LEAST_WIDTH: f32 = 560.0;
 
 /// What the picture shows, in a sentence.
 pub fn subject(scheme: &Scheme, figure: &Figure) -> String {
-    let (positions, moves) = (counted(figure.graph.positions(), "position"), counted(figure.graph.moves(), "move"));
+    let positions = counted(figure.graph.positions(), "position");
+    let moves = counted(figure.graph.moves(), "move");
     let origin = shorten(&compact(scheme, &figure.origin), 60);
     let scope = if figure.scope == Scope::All {
         format!("all that is below {origin}")
@@ -82,10 +83,12 @@ pub fn draw<C: CurveCanvas>(caption: Caption, figure: &Figure) -> C {
     let grid = Grid::of(scheme.stones()).filter(|grid| grid.size().0.max(grid.size().1) <= 12);
     let drawing = Drawing { scheme, figure, grid, is_sketched };
     let widths: Vec<f32> = figure.graph.vertices().map(|vertex| drawing.width(vertex)).collect();
-    let (layout, height) = (Layout::new(&figure.graph, figure.start, widths.clone()), drawing.height());
+    let layout = Layout::new(&figure.graph, figure.start, widths.clone());
+    let height = drawing.height();
     let width = (layout.width + 2.0 * MARGIN + 8.0).max(LEAST_WIDTH);
     let (heading, description) = Block::heading::<C>(caption, &subject(scheme, figure), width - 2.0 * MARGIN);
-    let (gap, top) = ((layout.width / 14.0).clamp(38.0, 130.0), MARGIN + heading.height() + 26.0);
+    let gap = (layout.width / 14.0).clamp(38.0, 130.0);
+    let top = MARGIN + heading.height() + 26.0;
     let bottom = top + layout.rows() as f32 * (height + gap) - gap + 22.0;
     let legend = drawing.legend(width - 2.0 * MARGIN);
     let mut canvas = C::new([width, bottom + legend.height() + MARGIN], &description);
@@ -97,7 +100,8 @@ pub fn draw<C: CurveCanvas>(caption: Caption, figure: &Figure) -> C {
     // The moves at one side of a box are spread along it, in the order of where they go.
     let port = |vertex: usize, next: usize, ends: &dyn Fn(&Vec<usize>) -> [usize; 2]| {
         let others = layout.routes.iter().map(ends).filter(|pair| pair[0] == vertex).map(|pair| layout.x[pair[1]]);
-        let (count, before) = (others.clone().count() as f32, others.filter(|&x| x < layout.x[next]).count() as f32);
+        let count = others.clone().count() as f32;
+        let before = others.filter(|&x| x < layout.x[next]).count() as f32;
         place(vertex)[0] + ((before + 0.5) / count - 0.5) * (widths[vertex] - 10.0).min(10.0 * count)
     };
     let is_witness = |route: &Vec<usize>| {
@@ -106,7 +110,8 @@ pub fn draw<C: CurveCanvas>(caption: Caption, figure: &Figure) -> C {
     let mut routes: Vec<(&Vec<usize>, bool)> = layout.routes.iter().zip(layout.leads_up.iter().copied()).collect();
     routes.sort_by_key(|(route, _)| is_witness(route));
     for (route, leads_up) in routes {
-        let (mut points, last): (Vec<_>, _) = (route.iter().map(|&point| place(point)).collect(), route.len() - 1);
+        let mut points: Vec<_> = route.iter().map(|&point| place(point)).collect();
+        let last = route.len() - 1;
         points[0][0] = port(route[0], route[1], &|route| [route[0], route[1]]);
         points[last][0] = port(route[last], route[last - 1], &|route| [route[route.len() - 1], route[route.len() - 2]]);
         let [from, to] = if leads_up { [route[last], route[0]] } else { [route[0], route[last]] }.map(Convert::narrow);
@@ -138,10 +143,13 @@ fn arrow(
     let [room_above, room_below] = if leads_up { [head + 1.0, 0.0] } else { [0.0, head + 3.0] };
     let mut pieces = Vec::new();
     for (at, pair) in points.windows(2).enumerate() {
-        let ([from, top], [to, bottom], is_last) = (pair[0], pair[1], at + 2 == points.len());
-        let (top, bottom) =
-            (top + height + if at == 0 { room_above } else { 0.0 }, if is_last { bottom - room_below } else { bottom });
-        let (first, second) = (top + 0.35 * (bottom - top), bottom - 0.35 * (bottom - top));
+        let [from, top] = pair[0];
+        let [to, bottom] = pair[1];
+        let is_last = at + 2 == points.len();
+        let top = top + height + if at == 0 { room_above } else { 0.0 };
+        let bottom = if is_last { bottom - room_below } else { bottom };
+        let first = top + 0.35 * (bottom - top);
+        let second = bottom - 0.35 * (bottom - top);
         pieces.push(Piece::Cubic([[from, first], [to, second], [to, bottom]]));
         pieces.extend((!is_last).then_some(Piece::Down(height)));
     }
@@ -198,8 +206,10 @@ impl Drawing<'_> {
 
     /// The place is the middle of its top.
     fn vertex(&self, canvas: &mut impl CurveCanvas, vertex: Vertex, [middle, top]: [f32; 2]) {
-        let (position, values) = (&self.figure.members[vertex as usize].0, &self.figure.values[vertex as usize]);
-        let (width, height) = (self.width(vertex), self.height());
+        let position = &self.figure.members[vertex as usize].0;
+        let values = &self.figure.values[vertex as usize];
+        let width = self.width(vertex);
+        let height = self.height();
         let left = middle - width / 2.0;
         let mut outline = |gap: f32| canvas.outline([left - gap, top - gap, width + 2.0 * gap, height + 2.0 * gap]);
         [3.5, 0.5].into_iter().skip(usize::from(!values.values().is_some_and(Values::in_core))).for_each(&mut outline);
@@ -224,7 +234,8 @@ impl Drawing<'_> {
             );
         }
         for ((text, is_lost), side) in cells(values).into_iter().zip([0.0, 1.0]) {
-            let (x, y) = (left + side * (width / 2.0 + 0.5), top + height - CELL);
+            let x = left + side * (width / 2.0 + 0.5);
+            let y = top + height - CELL;
             canvas.fill([x, y, width / 2.0 - 0.5, CELL], if is_lost { LOST } else { [234; 3] });
             canvas.text(
                 [x + width / 4.0, y + 12.5],
@@ -234,7 +245,8 @@ impl Drawing<'_> {
         }
         let tags = tags(self.figure, vertex).join(", ");
         if !tags.is_empty() {
-            let (wide, colour) = (width_of(&tags, 11.0) + 8.0, if tags.ends_with("witness") { WITNESS } else { INK });
+            let wide = width_of(&tags, 11.0) + 8.0;
+            let colour = if tags.ends_with("witness") { WITNESS } else { INK };
             canvas.fill([middle - wide / 2.0, top - 15.0, wide, 15.0], colour);
             canvas.text([middle, top - 4.0], &tags, Style { size: 11.0, colour: PAPER, ..CENTRED });
         }

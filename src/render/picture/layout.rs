@@ -49,14 +49,16 @@ impl Layout {
             heights[vertex] = below.map(|&[_, lower]| heights[lower] + 1).max().unwrap_or(0);
         }
         let top = heights.iter().copied().max().unwrap_or(0);
-        let (mut row, mut routes): (Vec<usize>, _) = (heights.iter().map(|height| top - height).collect(), Vec::new());
+        let mut row: Vec<usize> = heights.iter().map(|height| top - height).collect();
+        let mut routes = Vec::new();
         for [from, to] in moves {
             let first_bend = row.len();
             row.extend(row[from] + 1..row[to]);
             routes.push([from].into_iter().chain(first_bend..row.len()).chain([to]).collect::<Vec<_>>());
         }
         widths.resize(row.len(), 0.0);
-        let (mut rows, mut joined) = (vec![Vec::new(); top + 1], vec![[Vec::new(), Vec::new()]; row.len()]);
+        let mut rows = vec![Vec::new(); top + 1];
+        let mut joined = vec![[Vec::new(), Vec::new()]; row.len()];
         row.iter().enumerate().for_each(|(point, &own)| rows[own].push(point));
         for pair in routes.iter().flat_map(|route| route.windows(2)) {
             joined[pair[0]][1].push(pair[1]);
@@ -124,14 +126,16 @@ impl Layout {
             (0..self.rows()).for_each(|row| self.place_row(if round % 2 == 0 { row } else { self.rows() - 1 - row }));
         }
         let edges = |side: f32| self.x.iter().zip(&self.widths).map(move |(x, width)| x + side * width / 2.0);
-        let (left, right) = (edges(-1.0).fold(f32::MAX, f32::min), edges(1.0).fold(f32::MIN, f32::max));
+        let left = edges(-1.0).fold(f32::MAX, f32::min);
+        let right = edges(1.0).fold(f32::MIN, f32::max);
         self.x.iter_mut().for_each(|x| *x -= left);
         self.width = right - left;
     }
 
     /// Points that would come too close are pooled, and move as one.
     fn place_row(&mut self, row: usize) {
-        let (points, mut offsets) = (&self.rows[row], vec![0.0]);
+        let points = &self.rows[row];
+        let mut offsets = vec![0.0];
         for pair in points.windows(2) {
             let [a, b] = [self.widths[pair[0]], self.widths[pair[1]]];
             offsets.push(

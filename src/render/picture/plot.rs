@@ -133,7 +133,8 @@ pub fn sequence<C: Canvas>(caption: Caption, sequence: &Sequence, cloud: &Cloud,
     let length = |count: u64, most: usize| {
         if cloud.points.is_some() { (count as f32 * LARGEST_CELL).min(most as f32) } else { most as f32 }
     };
-    let (title, counts) = (format!("stones in the {noun}"), [cloud.last as u64 + 1, u64::from(cloud.largest) + 1]);
+    let title = format!("stones in the {noun}");
+    let counts = [cloud.last as u64 + 1, u64::from(cloud.largest) + 1];
     let axes = [(0, &title[..]), (1, "Grundy value")].map(|(at, title)| Axis {
         title,
         count: counts[at],
@@ -161,9 +162,11 @@ pub fn sequence<C: Canvas>(caption: Caption, sequence: &Sequence, cloud: &Cloud,
     }
     let most = cloud.counts.iter().copied().max().unwrap_or(0).max(2);
     let dot = |share| mixed(DOTS[0], DOTS[1], share);
-    let (mut pixels, reach) = (vec![PAPER; cloud.counts.len()], (CLOUD[1] / counts[1].to_usize() / 3).min(3));
+    let mut pixels = vec![PAPER; cloud.counts.len()];
+    let reach = (CLOUD[1] / counts[1].to_usize() / 3).min(3);
     for (at, &count) in cloud.counts.iter().enumerate().filter(|bin| *bin.1 > 0) {
-        let (row, colour) = (CLOUD[1] - 1 - at / CLOUD[0], dot((count as f32).ln() / (most as f32).ln()));
+        let row = CLOUD[1] - 1 - at / CLOUD[0];
+        let colour = dot((count as f32).ln() / (most as f32).ln());
         (row.saturating_sub(reach)..(row + reach + 1).min(CLOUD[1]))
             .for_each(|row| pixels[row * CLOUD[0] + at % CLOUD[0]] = colour);
     }
@@ -205,11 +208,10 @@ impl Legend {
     }
 
     fn scale(&mut self, canvas: &mut impl Canvas, title: &str, [low, high]: [u64; 2], colour: impl Fn(f32) -> Colour) {
-        let ([x, y], steps) = (self.0, (high - low + 1).min(30));
-        let (pixels, height) = (
-            (0..steps).rev().map(|step| colour(step as f32 / (steps - 1).max(1) as f32)),
-            (steps * 20).min(120) as f32,
-        );
+        let [x, y] = self.0;
+        let steps = (high - low + 1).min(30);
+        let pixels = (0..steps).rev().map(|step| colour(step as f32 / (steps - 1).max(1) as f32));
+        let height = (steps * 20).min(120) as f32;
         canvas.text([x, y + 11.0], title, SMALL);
         canvas.image([x, y + 20.0, 14.0, height], 1, &pixels.collect::<Vec<_>>());
         canvas.frame([x, y + 20.0, 14.0, height], 0.5, GREY);

@@ -80,7 +80,8 @@ impl Canvas for Png {
     }
 
     fn image(&mut self, area: Area, columns: usize, pixels: &[Colour]) {
-        let ([across, down], rows) = (Png::spans(area), pixels.len() / columns);
+        let [across, down] = Png::spans(area);
+        let rows = pixels.len() / columns;
         for (row, y) in down.clone().enumerate() {
             for (column, x) in across.clone().enumerate() {
                 let colour = pixels[row * rows / down.len() * columns + column * columns / across.len()];

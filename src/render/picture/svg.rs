@@ -62,7 +62,8 @@ impl Canvas for Svg {
                 if width >= 2.0 * columns as f32 || height >= 2.0 * (pixels.len() / columns) as f32 { r#" style="image-rendering:pixelated""# } else { "" }
             ));
         }
-        let (across, down) = (width / columns as f32, height / (pixels.len() / columns) as f32);
+        let across = width / columns as f32;
+        let down = height / (pixels.len() / columns) as f32;
         self.push(r#"<g shape-rendering="crispEdges">"#);
         for (at, &colour) in pixels.iter().enumerate() {
             self.fill([x + (at % columns) as f32 * across, y + (at / columns) as f32 * down, across, down], colour);

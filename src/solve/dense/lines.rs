@@ -241,7 +241,8 @@ mod tests {
             assert_eq!(fast.mex(&lines, &others), mex as usize);
             fast.make_room(mex, &budget).unwrap();
             recent = mex;
-            let (line, other) = (rng.usize(..4), rng.usize(1..4));
+            let line = rng.usize(..4);
+            let other = rng.usize(1..4);
             match rng.usize(..60) {
                 0 => (fast.clear(other), slow[other].clear()),
                 1 if line != other => (fast.merge(line, other), slow[line] = &slow[line] | &slow[other]),

@@ -190,7 +190,8 @@ impl Task<'_> {
                 return Ok(TablePlan::Sorted(geometry, rule));
             }
         }
-        let (cells, fits) = (self.box_size(), self.fits(self.box_size()));
+        let cells = self.box_size();
+        let fits = self.fits(self.box_size());
         let rule = self.mover.step_rule(&self.start, if fits { cells } else { 0 }, self.budget);
         self.budget.check()?;
         Ok(match rule {

@@ -52,7 +52,8 @@ impl Sorted {
             .collect();
         let mut limits = start.to_vec();
         limits.sort_unstable();
-        let (piles, largest) = (start.len(), *limits.last()?);
+        let piles = start.len();
+        let largest = *limits.last()?;
         // Pascal's triangle: the entry is the number of ascending lists of place + 1 sizes below `size`.
         let mut ranks = vec![0; piles];
         for at in piles..(largest.to_usize() + 2) * piles {
@@ -201,7 +202,8 @@ impl Geometry for Sorted {
     /// From the largest down, each size goes to one of the piles that can hold it and are still free.
     #[inline]
     fn weight(&self, sizes: &[i64]) -> u128 {
-        let (mut weight, mut equal) = (1, 0);
+        let mut weight = 1;
+        let mut equal = 0;
         for (placed, at) in (0..sizes.len()).rev().enumerate() {
             equal = if sizes.get(at + 1) == Some(&sizes[at]) { equal + 1 } else { 1 };
             weight *= (self.holders[sizes[at].to_usize()] - placed) as u128;

@@ -95,7 +95,8 @@ impl Graph {
         budget.reserve(if self.index.len() < Vertex::MAX as usize - 1 { 0 } else { usize::MAX })?;
         budget.grow(&mut self.keys, key.len())?;
         self.keys.extend(key);
-        let (vertex, keys) = (self.index.len().narrow(), &self.keys);
+        let vertex = self.index.len().narrow();
+        let keys = &self.keys;
         self.index.insert_unique(spread(key), vertex, |&old| spread(&keys[old as usize * key.len()..][..key.len()]));
         Ok(vertex)
     }

@@ -42,7 +42,8 @@ impl HeapGames {
             self.look_for_period(quotient);
         }
         while self.proved.is_none() && self.largest() < last {
-            let (heap, mut options) = (self.largest() + 1, Vec::new());
+            let heap = self.largest() + 1;
+            let mut options = Vec::new();
             self.heaps.each_replacement(
                 heap,
                 |_| true,
@@ -91,7 +92,8 @@ impl HeapGames {
         suits: &dyn Fn(&Word) -> bool,
         budget: &Budget,
     ) -> Result<Option<Vec<i64>>> {
-        let (deputy, mut found) = (self.deputy(heap), None::<Vec<i64>>);
+        let deputy = self.deputy(heap);
+        let mut found = None::<Vec<i64>>;
         self.heaps.each_replacement(
             deputy,
             |_| true,

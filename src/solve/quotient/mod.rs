@@ -147,7 +147,8 @@ impl Quotient {
     fn with_stand_ins(&mut self, old: &Presentation, budget: &Budget) -> Result<(Verifier, Vec<Element>)> {
         let mut objections = 1;
         loop {
-            let (elements, doubtful) = (self.elements.clone(), self.doubtful.clone());
+            let elements = self.elements.clone();
+            let doubtful = self.doubtful.clone();
             let stand_in = |game: usize| {
                 let word = &old.words[*elements.get(game)? as usize];
                 let is_itself = doubtful[game] || old.generators.binary_search(&game.narrow::<u32>()).is_ok();
@@ -176,7 +177,8 @@ impl Quotient {
         budget: &Budget,
     ) -> Result<(Monoid, Vec<Element>)> {
         self.spend(0)?;
-        let (mut outcomes, mut levels) = (Outcomes::new(self.max_order, self.allowance, budget)?, Vec::<Word>::new());
+        let mut outcomes = Outcomes::new(self.max_order, self.allowance, budget)?;
+        let mut levels = Vec::<Word>::new();
         let mut solve = || {
             for (game, options) in self.games.iter().enumerate() {
                 let spelt = |sum: &Word| sum.iter().flat_map(|&game| levels[game as usize].iter().copied()).collect();

@@ -23,7 +23,8 @@ impl Monoid {
     /// product of an earlier one. `lost` tells which are in the P-portion.
     pub fn new(steps: &[Vec<Element>], lost: Vec<bool>, budget: &Budget) -> Result<Monoid> {
         let order = steps.len();
-        let (mut products, mut is_known) = (budget.filled(IDENTITY, order * order)?, vec![false; order]);
+        let mut products = budget.filled(IDENTITY, order * order)?;
+        let mut is_known = vec![false; order];
         products[..order].iter_mut().enumerate().for_each(|(z, product)| *product = z.narrow::<Element>());
         is_known[0] = true;
         for (x, own) in steps.iter().enumerate() {

@@ -78,7 +78,9 @@ impl<'a> Outcomes<'a> {
             return Ok(known);
         }
         let Cycle { start, period } = self.sets.shape(won, level);
-        let (mut list, mut seen, mut by_moving) = (List::new(), HashMap::with_hasher(FixedState::default()), Set::NONE);
+        let mut list = List::new();
+        let mut seen = HashMap::with_hasher(FixedState::default());
+        let mut by_moving = Set::NONE;
         let cycle_start = loop {
             let copies = list.len();
             let given = self.sets.union(self.sets.slice(won, level, copies), by_moving)?;

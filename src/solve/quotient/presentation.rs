@@ -20,8 +20,10 @@ pub struct Presentation {
 impl Presentation {
     /// `elements` has the element of each game.
     pub fn new(monoid: &Monoid, elements: &[Element]) -> Presentation {
-        let (mut words, mut ascending) = (vec![None; monoid.order()], vec![IDENTITY]);
-        let (mut generators, mut letters) = (Vec::new(), Vec::new());
+        let mut words = vec![None; monoid.order()];
+        let mut ascending = vec![IDENTITY];
+        let mut generators = Vec::new();
+        let mut letters = Vec::new();
         words[IDENTITY as usize] = Some(Word::new());
         for (&x, game) in elements.iter().zip(0..) {
             if words[x as usize].is_some() {

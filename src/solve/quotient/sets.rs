@@ -114,7 +114,8 @@ impl<'a> Sets<'a> {
             return Ok(known);
         }
         let level = self.node(a)[0].max(self.node(b)[0]);
-        let (first, second) = (self.shape(a, level), self.shape(b, level));
+        let first = self.shape(a, level);
+        let second = self.shape(b, level);
         let period = (first.period..).step_by(first.period).find(|period| period.is_multiple_of(second.period));
         let start = first.start.max(second.start);
         let each = |copies| self.union(self.slice(a, level, copies), self.slice(b, level, copies));

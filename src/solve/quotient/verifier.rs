@@ -47,7 +47,8 @@ impl Verifier {
     }
 
     fn admit_with(&mut self, x: Element, winning: Option<&FixedBitSet>, budget: &Budget) -> Result<bool> {
-        let (monoid, identity) = (&self.monoid, IDENTITY as usize);
+        let monoid = &self.monoid;
+        let identity = IDENTITY as usize;
         let Some(winning) = winning else { return Ok(x == IDENTITY && !monoid.is_lost(x)) };
         if monoid.is_lost(IDENTITY) || !winning.is_disjoint(monoid.completions(x)) {
             return Ok(false);
@@ -62,16 +63,15 @@ impl Verifier {
             return Ok(false);
         }
         budget.reserve(monoid.order() * monoid.order() / 8)?;
-        let (mut stuck, mut pending) = (self.stuck.clone(), FixedBitSet::with_capacity(monoid.order()));
+        let mut stuck = self.stuck.clone();
+        let mut pending = FixedBitSet::with_capacity(monoid.order());
         stuck[x as usize].union_with(&own);
         pending.insert_range(..);
         let mut found = Vec::new();
         while let Some(y) = pending.minimum() {
             pending.remove(y);
-            let (xy, contexts) = (
-                monoid.times(x, y.narrow::<Element>()) as usize,
-                monoid.row(x).iter().zip(monoid.row(y.narrow::<Element>())),
-            );
+            let xy = monoid.times(x, y.narrow::<Element>()) as usize;
+            let contexts = monoid.row(x).iter().zip(monoid.row(y.narrow::<Element>()));
             let is_stuck =
                 |(zx, zy): (&Element, &Element)| stuck[y].contains(*zx as usize) && own.contains(*zy as usize);
             found.extend(contexts.enumerate().filter(|(_, pair)| is_stuck(*pair)).map(|(z, _)| z));

@@ -71,7 +71,8 @@ impl<P: Parts> Walk<P> {
 
     /// The position as a sum. There is none yet if some part is missing, which then waits its turn.
     fn word(&mut self, key: &[u64], budget: &Budget) -> Result<Option<Word>> {
-        let (mut keys, mut word) = (Vec::new(), Some(Word::new()));
+        let mut keys = Vec::new();
+        let mut word = Some(Word::new());
         self.parts.split(key, &mut keys);
         for part in keys.chunks_mut(key.len()) {
             self.parts.standardise(part, budget);

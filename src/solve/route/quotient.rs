@@ -67,7 +67,9 @@ impl ByQuotient {
 
     /// Adds every part, and goes round again while the quotient grows, for that puts a proved period in doubt.
     fn settle(&mut self, budget: &Budget) -> Result<()> {
-        let (game, start, mut order) = (self.game.clone(), self.start.clone(), 0);
+        let game = self.game.clone();
+        let start = self.start.clone();
+        let mut order = 0;
         while std::mem::replace(&mut order, self.quotient.monoid().order()) != order {
             self.word(&game, &start, budget)?;
         }

@@ -57,10 +57,12 @@ impl Automorphisms {
         if rule.words > MAX_WORDS || rule.moves.iter().map(StoneMove::size).sum::<usize>() > MAX_ENTRIES {
             return Automorphisms::default();
         }
-        let (mut former, mut whole) = (Former::new(rule.stones), vec![0; rule.words]);
+        let mut former = Former::new(rule.stones);
+        let mut whole = vec![0; rule.words];
         (0..rule.stones).for_each(|stone| whole[stone / 64] |= 1 << (stone % 64));
-        let (form, numbers, mut found) =
-            (former.form(rule, &whole, Some(0)).to_vec(), former.numbers.clone(), Vec::<Vec<u16>>::new());
+        let form = former.form(rule, &whole, Some(0)).to_vec();
+        let numbers = former.numbers.clone();
+        let mut found = Vec::<Vec<u16>>::new();
         let players = rule.stones.narrow::<u16>();
         for seed in (1..=TRIES << u32::from(with_swaps)).take_while(|_| budget.check().is_ok()) {
             if found.len() == MAX_AUTOMORPHISMS {

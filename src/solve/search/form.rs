@@ -54,8 +54,10 @@ struct Member {
 
 impl Former {
     pub fn new(stones: usize) -> Former {
-        let (last_member, colours, sums, numbers) =
-            (vec![0; stones], vec![0; stones], vec![0; stones], vec![0; stones]);
+        let last_member = vec![0; stones];
+        let colours = vec![0; stones];
+        let sums = vec![0; stones];
+        let numbers = vec![0; stones];
         Former { last_member, colours, sums, numbers, ..Former::default() }
     }
 
@@ -100,15 +102,18 @@ impl Former {
         let key = &rule.prospect(present)[..];
         for stone in set_bits(key) {
             self.stones.push(stone.narrow::<u16>());
-            (self.last_member[stone], self.colours[stone], self.sums[stone], self.numbers[stone]) =
-                (0, 2 - u64::from(has(present, stone)), u64::from(!has(present, stone)), UNNUMBERED);
+            self.last_member[stone] = 0;
+            self.colours[stone] = 2 - u64::from(has(present, stone));
+            self.sums[stone] = u64::from(!has(present, stone));
+            self.numbers[stone] = UNNUMBERED;
         }
         self.moves.clear();
         self.members.clear();
         self.players.clear();
         rule.live(key, &mut self.live);
         for &index in &self.live {
-            let (from, of_move) = (self.members.len().narrow::<u32>(), self.moves.len().narrow::<u32>());
+            let from = self.members.len().narrow::<u32>();
+            let of_move = self.moves.len().narrow::<u32>();
             let patches = rule.moves[index as usize].patches().iter();
             for (stone, role) in patches.flat_map(|&(word, patch)| patch.roles(word, key[word])) {
                 let previous =

@@ -28,13 +28,17 @@ pub struct GraphFormer {
 
 impl GraphFormer {
     pub fn new(graph: &[Vec<u16>]) -> GraphFormer {
-        let (mut neighbours, mut starts, nobody) = (Vec::new(), vec![0], graph.len() as u16);
+        let mut neighbours = Vec::new();
+        let mut starts = vec![0];
+        let nobody = graph.len() as u16;
         for near in graph {
             let four = |first: usize| std::array::from_fn(|at| near.get(first + at).copied().unwrap_or(nobody));
             neighbours.extend((0..near.len().max(1)).step_by(4).map(four));
             starts.push(neighbours.len() as u32);
         }
-        let (marks, order, form) = (Box::new([[0; ROOM]; 2]), Box::new([0; ROOM]), vec![0; 5 * neighbours.len() + 1]);
+        let marks = Box::new([[0; ROOM]; 2]);
+        let order = Box::new([0; ROOM]);
+        let form = vec![0; 5 * neighbours.len() + 1];
         GraphFormer { neighbours, starts, marks, stones: Vec::new(), order, later: Vec::new(), form }
     }
 
@@ -69,13 +73,15 @@ impl GraphFormer {
             refine(marks, next);
             refine(next, marks);
         }
-        let (mut numbered, mut length) = (0, 0);
+        let mut numbered = 0;
+        let mut length = 0;
         for done in 0..stones().len() {
             if done == numbered {
                 let first =
                     stones().map(|stone| u64::from(marks[stone]) << 16 | stone as u64).max().expect("a stone is left");
                 numbered += 1;
-                (order[done], marks[first as usize % ROOM]) = (first as u16, numbered as u32);
+                order[done] = first as u16;
+                marks[first as usize % ROOM] = numbered as u32;
             }
             let entry = |other: u16| u64::from(marks[other as usize % ROOM]) << 16 | u64::from(other);
             let own = near(order[done % ROOM] as usize);
@@ -87,11 +93,13 @@ impl GraphFormer {
             }
             // Everything is written, and the ends move on only past what counts.
             for &entry in if THIN { &four[..] } else { &later[..] } {
-                let (mark, stone) = ((entry >> 16) as u32, entry as usize % ROOM);
+                let mark = (entry >> 16) as u32;
+                let stone = entry as usize % ROOM;
                 order[numbered % ROOM] = stone as u16;
                 numbered += usize::from(mark >= UNNUMBERED);
                 let number = std::hint::select_unpredictable(mark >= UNNUMBERED, numbered as u32, mark);
-                (marks[stone], form[length]) = (number, number as u16);
+                marks[stone] = number;
+                form[length] = number as u16;
                 length += usize::from(mark > done as u32);
             }
             form[length] = 0;

@@ -43,7 +43,8 @@ impl Lattice {
         let mut left =
             edges.iter().fold(key & self.loops, |linked, edge| linked | pairs(key, edge) | pairs(key, edge) << edge.0);
         while left != 0 {
-            let (mut before, mut own) = (0, left & left.wrapping_neg());
+            let mut before = 0;
+            let mut own = left & left.wrapping_neg();
             while own != before && own != left {
                 before = own;
                 // Several steps for each test, which the processor would often foresee wrongly.
@@ -81,9 +82,11 @@ fn without_spare_stones(edges: &[(u32, u64)], key: u64) -> u64 {
     let mut kept = 0;
     for edge in edges {
         let new = forward(leaves, edge) & !hubs;
-        (hubs, kept) = (hubs | new, kept | backward(new, edge));
+        hubs |= new;
+        kept |= backward(new, edge);
         let new = backward(leaves, edge) & !hubs;
-        (hubs, kept) = (hubs | new, kept | forward(new, edge));
+        hubs |= new;
+        kept |= forward(new, edge);
     }
     let others = key & !hubs;
     let needed = edges.iter().fold(hubs | kept, |needed, edge| needed | forward(others, edge) | backward(others, edge));

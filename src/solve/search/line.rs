@@ -136,7 +136,8 @@ impl<P: Parts> Line<P> {
 
     /// Learns enough of a part to answer `question`. There is nothing if it was abandoned, or another thread was first.
     pub fn ask(&mut self, key: &[u64], question: u32, shared: &Shared, budget: &Budget) -> Result<Option<TableEntry>> {
-        (self.keys, self.known) = (key.to_vec(), vec![TableEntry::default()]);
+        self.keys = key.to_vec();
+        self.known = vec![TableEntry::default()];
         self.parts.orient(&mut self.keys);
         self.parts.standardise(&mut self.keys, budget);
         self.recall(0);
@@ -168,7 +169,9 @@ impl<P: Parts> Line<P> {
         } else if next_option == self.options.len() || own.is(sought).is_some() {
             let frame = &mut self.frames[top];
             frame.is_ceiling |= sought == question;
-            (frame.sought, frame.next_option, frame.put_off) = (own.floor(), first_option, self.options.len());
+            frame.sought = own.floor();
+            frame.next_option = first_option;
+            frame.put_off = self.options.len();
         } else {
             self.standardise(next_option, budget);
             match self.status(next_option, sought) {
@@ -188,7 +191,8 @@ impl<P: Parts> Line<P> {
 
     /// It looks again at the table before it calls anything open.
     fn status(&mut self, option: usize, value: u32) -> Status {
-        let (parts, mut rest) = (self.options[option].parts.clone(), value);
+        let parts = self.options[option].parts.clone();
+        let mut rest = value;
         for part in parts.clone() {
             let question = if part + 1 == parts.end { rest } else { ANY };
             if self.known[part].is(question).is_none() {
@@ -216,7 +220,9 @@ impl<P: Parts> Line<P> {
 
     /// Puts a part on the line, with its options.
     fn enter(&mut self, part: usize, question: u32, shared: &Shared, budget: &Budget) -> Result<()> {
-        let (words, first_part, first_option) = (self.words, self.known.len(), self.options.len());
+        let words = self.words;
+        let first_part = self.known.len();
+        let first_option = self.options.len();
         let own_key = |part: usize| &self.keys[part * words..][..words];
         if let Some(depth) =
             self.depths.as_mut().and_then(|depths| depths.insert(own_key(part).into(), self.frames.len()))
@@ -248,7 +254,8 @@ impl<P: Parts> Line<P> {
         let is_near = question <= LARGEST_COMMON && question as usize <= count;
         let sought = if is_near { question } else { own.floor() };
         budget.grow(&mut self.frames, 1)?;
-        let (next_option, put_off) = (first_option, self.options.len());
+        let next_option = first_option;
+        let put_off = self.options.len();
         self.frames.push(Frame {
             part,
             question,
@@ -329,7 +336,8 @@ impl<P: Parts> Line<P> {
     fn leave(&mut self, shared: &Shared, budget: &Budget) {
         let Frame { part, question, first_part, first_option, work_before, .. } =
             self.frames.pop().expect("a frame is open");
-        let (key, known) = (&self.keys[part * self.words..][..self.words], self.known[part]);
+        let key = &self.keys[part * self.words..][..self.words];
+        let known = self.known[part];
         self.depths.as_mut().map(|depths| depths.remove(key));
         if known != TableEntry::default() {
             self.table.update(key, budget, |entry| known.and(TableEntry::from_word(entry)).word());

@@ -168,7 +168,8 @@ impl<P: Parts> Searcher<P> {
             let value = |part| Ok(self.ask(part, ANY, None, budget)?.expect("it has no limit").floor());
             let values: Vec<u32> = parts.chunks(key.len()).map(value).collect::<Result<_>>()?;
             let (at, own) = part_to_move(&values, wanted);
-            (moved, wanted) = (parts[at * key.len()..][..key.len()].to_vec(), own);
+            moved = parts[at * key.len()..][..key.len()].to_vec();
+            wanted = own;
         }
         for (option, parts) in options_in_order(&mut self.line.parts, &moved, budget)? {
             if self.adds_up_to(&parts, wanted, budget)? {
@@ -190,7 +191,8 @@ impl<P: Parts> Searcher<P> {
 
     fn ask(&mut self, part: &[u64], question: u32, fuel: Option<u64>, budget: &Budget) -> Result<Option<TableEntry>> {
         Method::Search.note();
-        let (line, shared) = (&mut self.line, &self.shared);
+        let line = &mut self.line;
+        let shared = &self.shared;
         let in_company = fuel.is_none() && budget.threads() > 1 && line.parts.may_be_shared();
         line.fuel = if in_company { ALONE } else { fuel.unwrap_or(u64::MAX) };
         let alone = line.ask(part, question, shared, budget)?;

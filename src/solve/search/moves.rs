@@ -57,7 +57,8 @@ pub struct Components {
 
 impl MoveTable {
     pub fn new(moves: Vec<StoneMove>, stones: usize, tuning: Tuning) -> MoveTable {
-        let (mut involving, mut anchored) = (vec![Vec::new(); stones], vec![Vec::new(); stones + 1]);
+        let mut involving = vec![Vec::new(); stones];
+        let mut anchored = vec![Vec::new(); stones + 1];
         let mut patches = Vec::new();
         let mut starts = vec![0];
         let mut spans = vec![0..0; stones];
@@ -215,7 +216,9 @@ impl MoveTable {
         let words = width::<WORDS>(key.len());
         left.copy_from_slice(&key[..words]);
         while let Some(seed) = take_first(left) {
-            let (at, mut next, mut weight) = (found.keys.len(), Some(seed), 0);
+            let at = found.keys.len();
+            let mut next = Some(seed);
+            let mut weight = 0;
             // It is all that was left before, but for what is left afterwards.
             left.iter().for_each(|&word| found.keys.push(word));
             while let Some(stone) = next {

@@ -41,7 +41,9 @@ impl StoneGame {
     /// There is none unless the game is on named stones, and its plan is a table of moves.
     pub fn new(game: &Game, play: Play, budget: &Budget) -> Option<StoneGame> {
         let Space::Packed(mover) = &game.space else { return None };
-        let (moves, stones, tuning) = (mover.stone_moves(budget)?, mover.layout().stones, game.engine.tuning()?);
+        let moves = mover.stone_moves(budget)?;
+        let stones = mover.layout().stones;
+        let tuning = game.engine.tuning()?;
         let (blocking, moves) = match Blocking::of(&moves, stones).filter(|_| tuning.allows(Method::Blocking)) {
             Some((blocking, moves)) => (Some(blocking.into()), moves),
             None => (None, moves),
@@ -114,7 +116,8 @@ impl StoneGame {
             let mut options = Vec::new();
             loop {
                 self.rule.split(&key, &mut self.components);
-                (seen, split) = (seen + 1, split + u64::from(self.components.weights.len() > 1));
+                seen += 1;
+                split += u64::from(self.components.weights.len() > 1);
                 options.clear();
                 self.options(&key, &mut options, budget)?;
                 // Of a few random moves it makes the one that takes least, as most positions lie on long lines.

@@ -109,7 +109,8 @@ impl Generation {
     /// The slot that holds `key` with its entry, or else the empty one where it belongs, with 0.
     #[inline(always)]
     fn find<const WORDS: usize>(&self, key: &[u64]) -> (&[AtomicU64], u64) {
-        let (words, mut index) = (width::<WORDS>(self.words), self.home::<WORDS>(key));
+        let words = width::<WORDS>(self.words);
+        let mut index = self.home::<WORDS>(key);
         loop {
             let slot = &self.slots[index * self.stride..][..self.stride];
             let entry = slot[0].load(Acquire);

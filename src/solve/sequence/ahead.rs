@@ -38,7 +38,8 @@ impl Ahead {
         let shares = Mutex::new(shares);
         let next = || shares.lock().expect("no thread panics").next();
         budget.team().on_each(0..budget.threads().min(BLOCK / SHARE), |_| {
-            let (mut splits, mut missing) = (Vec::new(), Vec::new());
+            let mut splits = Vec::new();
+            let mut missing = Vec::new();
             for ((marks, least), heap) in std::iter::from_fn(next)
                 .flat_map(|((marks, least), first)| marks.chunks_mut(width).zip(least).zip(first..))
             {

@@ -55,7 +55,9 @@ impl<'a> Kernel<'a> {
         tuning: Option<Tuning>,
         budget: &'a Budget,
     ) -> Self {
-        let (stamps, lasting, next_totals) = (vec![0], vec![0], vec![0; code.in_general().families.len()]);
+        let stamps = vec![0];
+        let lasting = vec![0];
+        let next_totals = vec![0; code.in_general().families.len()];
         Self {
             code,
             lister,
@@ -89,14 +91,17 @@ impl<'a> Kernel<'a> {
 
     /// Returns whether it finished before some value outgrew `T`.
     fn run_in<T: Lane>(&mut self, sequence: &mut Sequence) -> Result<bool> {
-        let (budget, mut pairs) = (self.budget, Pairs::<T>::default());
+        let budget = self.budget;
+        let mut pairs = Pairs::<T>::default();
         for &value in &sequence.values {
             if !pairs.push(value, budget)? {
                 return Ok(false);
             }
         }
         self.ahead = Ahead::default();
-        let (theorem, mut next_proof, mut next_space) = (self.theorem(), 0, 0);
+        let theorem = self.theorem();
+        let mut next_proof = 0;
+        let mut next_space = 0;
         loop {
             let heap = sequence.values.len();
             let is_last = heap as i64 > sequence.last;
@@ -158,7 +163,9 @@ impl<'a> Kernel<'a> {
     }
 
     fn value<T: Lane>(&mut self, heap: usize, values: &[u32], pairs: &Pairs<T>) -> Result<u32> {
-        let (size, stamp, budget) = (heap as i64, heap.narrow::<u32>(), self.budget);
+        let size = heap as i64;
+        let stamp = heap.narrow::<u32>();
+        let budget = self.budget;
         let code = self.code.at(size);
         if let Some(lister) = self.lister.as_mut().filter(|_| !code.covers_all()) {
             lister.each_replacement(
@@ -182,8 +189,10 @@ impl<'a> Kernel<'a> {
 
     /// Looks among the splits that were not marked for the values that were not.
     fn mex<T: Lane>(&mut self, heap: usize, pairs: &Pairs<T>) -> u32 {
-        let (width, ahead) = (self.stamps.len(), self.ahead.marks(heap));
-        let (stamps, lasting) = (&self.stamps[..width], &self.lasting[..width]);
+        let width = self.stamps.len();
+        let ahead = self.ahead.marks(heap);
+        let stamps = &self.stamps[..width];
+        let lasting = &self.lasting[..width];
         let stamp = heap.narrow::<u32>();
         let mut first_missing = |values: Range<usize>, splits: &[Splits]| {
             let is_marked = |value: usize| {
@@ -243,7 +252,8 @@ impl<'a> Kernel<'a> {
     }
 
     fn mark_splits<T: Lane>(&mut self, heap: usize, pairs: &Pairs<T>) -> Result<()> {
-        let (code, width) = (self.code, self.stamps.len());
+        let code = self.code;
+        let width = self.stamps.len();
         let gather = |heap: usize, smaller: RangeInclusive<usize>, sample: usize, found: &mut Vec<Splits>| {
             for family in code.at(heap as i64).families.iter().filter(|family| is_split(family)) {
                 found.extend(

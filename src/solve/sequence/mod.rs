@@ -54,7 +54,8 @@ impl Sequence {
 
     /// Fills in as much as the budget allows.
     pub fn complete(&mut self, game: &Game, budget: &Budget) -> Result<()> {
-        let (code, mut space) = (self.code.clone(), game.space.clone());
+        let code = self.code.clone();
+        let mut space = game.space.clone();
         let lister = match &mut space {
             Space::Heaps(heaps) => Some(&mut **heaps),
             _ if code.covers_up_to(self.last.min(kernel::LARGEST_HEAP)) => None,
@@ -85,9 +86,11 @@ impl Sequence {
     /// For any rule on one pile. With a `measure`, a size may have larger ones as options.
     fn survey_pile(&mut self, game: &Game, budget: &Budget) -> Result<()> {
         budget.grow(&mut self.values, self.last.to_usize().saturating_add(1))?;
-        let (mut rule, mut explorer) = (Rule::new(&game.scheme, budget), Explorer::new(game.space.clone()));
+        let mut rule = Rule::new(&game.scheme, budget);
+        let mut explorer = Explorer::new(game.space.clone());
 
-        let (pile, mut survey) = (|size| Position::Sizes(vec![size]), None);
+        let pile = |size| Position::Sizes(vec![size]);
+        let mut survey = None;
         for start in (0..=self.last).rev().map(pile) {
             if rule.is_position(&start)? {
                 survey = Some(game.survey(&start, Scope::All, budget)?);

@@ -118,7 +118,10 @@ impl<T: Lane> Pairs<T> {
     ///
     /// A load may have to wait until the address of each earlier store is known, so both come in batches.
     pub fn mark<S: Copy>(&self, splits: &Splits, stamps: &mut [S], stamp: S) {
-        let (mask, total, low, high) = (stamps.len() - 1, splits.total, *splits.smaller.start(), *splits.smaller.end());
+        let mask = stamps.len() - 1;
+        let total = splits.total;
+        let low = *splits.smaller.start();
+        let high = *splits.smaller.end();
         let stamps = &mut stamps[..=mask];
         let mut set = |value: T| stamps[value.into() as usize & mask] = stamp;
         for (from, to) in [(low, high), (total - high, total - low)] {
@@ -135,8 +138,8 @@ impl<T: Lane> Pairs<T> {
         }
         let (smaller, larger) = self.halves(splits);
         let sample = smaller.len().min(splits.sample);
-        let ((smaller, smaller_rest), (larger, larger_rest)) =
-            (smaller[..sample].as_chunks::<32>(), larger[..sample].as_chunks::<32>());
+        let (smaller, smaller_rest) = smaller[..sample].as_chunks::<32>();
+        let (larger, larger_rest) = larger[..sample].as_chunks::<32>();
         for (smaller, larger) in smaller.iter().zip(larger) {
             std::array::from_fn::<T, 32, _>(|at| smaller[at] ^ larger[at]).into_iter().for_each(&mut set);
         }
@@ -215,7 +218,8 @@ fn strike<T: Lane>(first: &[T], second: &[T], missing: &mut Vec<u32>, hopeless: 
         }
         missing.truncate(kept);
     }
-    let ((first, first_rest), (second, second_rest)) = (first.as_chunks::<BLOCK>(), second.as_chunks::<BLOCK>());
+    let (first, first_rest) = first.as_chunks::<BLOCK>();
+    let (second, second_rest) = second.as_chunks::<BLOCK>();
     for (first, second) in first.iter().zip(second) {
         if missing.len() == hopeless {
             return;

@@ -62,7 +62,8 @@ pub fn observed(values: &[u32]) -> Option<Period> {
 
 /// For each p, how many of the last values equal those p places before them: the Z-algorithm, from the end.
 fn repeats<T: PartialEq>(values: &[T]) -> Vec<usize> {
-    let (mut matched, back) = (vec![0; values.len()], |at: usize| &values[values.len() - 1 - at]);
+    let mut matched = vec![0; values.len()];
+    let back = |at: usize| &values[values.len() - 1 - at];
     let mut furthest = 0..0;
     for shift in 1..values.len() {
         let mut length =
@@ -84,7 +85,8 @@ mod tests {
     fn a_period_that_is_observed_holds_from_its_start_and_no_sooner() {
         let mut rng = fastrand::Rng::with_seed(0);
         for _ in 0..300 {
-            let (length, rise) = (rng.usize(1..6), rng.u32(..3));
+            let length = rng.usize(1..6);
+            let rise = rng.u32(..3);
             let mut values: Vec<u32> = (0..length + rng.usize(..8)).map(|_| rng.u32(..3)).collect();
             (values.len()..60).for_each(|at| values.push(values[at - length] + rise));
             let seen = super::observed(&values).unwrap();

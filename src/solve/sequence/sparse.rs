@@ -73,7 +73,8 @@ impl SparseHeaps {
                 list[frame.known..].iter().position(|heap| *heap != END && !solved.values.contains_key(heap))
             {
                 frame.known += skipped + 1;
-                let (heap, first) = (list[frame.known - 1], list.len());
+                let heap = list[frame.known - 1];
+                let first = list.len();
                 budget.grow(&mut line, 1)?;
                 line.push(Frame { heap, first, known: first });
                 if !solved.list(heap, &mut list, budget)? {

@@ -229,6 +229,7 @@ fn cut(mut run: KeyRun, singles: &mut Vec<u64>, blocks: &mut Vec<KeyRun>) {
         } else {
             singles.extend(piece.keys())
         }
-        (run, place) = (rest, place.wrapping_add(count));
+        run = rest;
+        place = place.wrapping_add(count);
     }
 }

@@ -92,7 +92,9 @@ impl Walker {
 
     /// Goes on from where it paused.
     pub fn run<const WORDS: usize>(&mut self, game: &mut impl Valuation, round: &Round) -> Result<Pause> {
-        (self.added, self.room, self.repeats) = (0, 0, 0);
+        self.added = 0;
+        self.room = 0;
+        self.repeats = 0;
         let pause = self.walk::<WORDS>(game, round);
         round.spent.fetch_add(std::mem::take(&mut self.new_work), Relaxed);
         // With one root, whoever solves it has left nothing for the others.

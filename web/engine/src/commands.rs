@@ -181,7 +181,8 @@ impl Request {
     }
 
     fn compare(&self, scope: Scope, limits: &Limits) -> Result<(Comparison, [Game; 2]), Error> {
-        let (first, second) = (Rules::load(self.operand(0), limits)?, Rules::load(self.operand(1), limits)?);
+        let first = Rules::load(self.operand(0), limits)?;
+        let second = Rules::load(self.operand(1), limits)?;
         let games = first.bind_pair(&second, &self.settings(), &settings(&self.params2, self.at2.as_ref()), limits)?;
         let options = CompareOptions::new().scope(scope).map(self.map.clone()).same_moves(self.same_moves);
         Ok((games[0].compare(&games[1], options, limits)?, games))
