@@ -46,7 +46,7 @@ pub enum DeclarationKind {
         modifiers: Modifiers,
         body: Expr,
     },
-    /// It did not parse. Any of its `words` may be a name that it was meant to declare.
+    /// A declaration that did not parse. Any of its `words` may be a name that it was meant to declare.
     Broken {
         words: Vec<String>,
     },
@@ -59,7 +59,7 @@ pub struct StatePart {
     pub bound: Expr,
 }
 
-/// What stands between a clause's parameters and its colon. `changes` and `into` have the place of their keyword.
+/// What stands between a clause's parameters and its colon. `changes` and `into` come with the span of their keyword.
 pub struct Modifiers {
     /// The word after `for`.
     pub player: Option<Name>,
@@ -114,7 +114,7 @@ pub struct Pattern {
 }
 
 pub enum PatternKind {
-    /// Also `_`.
+    /// A variable, or `_`.
     Name(String),
     Tuple(Vec<Pattern>),
     List(Vec<Pattern>),
@@ -152,7 +152,8 @@ pub enum ExprKind {
     Index(Box<Expr>, Box<Expr>),
     /// `A.pile`.
     Part(Box<Expr>, Name),
-    /// Values for some parts of a `state`, after `start` or as JSON writes them. `(pile = 3)` is parsed as a comparison.
+    /// Values for some parts of a `state`, after `start` or as JSON writes them. Elsewhere, `(pile = 3)` is parsed as a
+    /// comparison.
     Record(Vec<(Name, Expr)>),
     Call(Name, Vec<Expr>),
     Quantifier(Quantifier, Box<Binders>, Box<Expr>),
@@ -177,7 +178,7 @@ pub enum ExprKind {
 }
 
 impl Expr {
-    /// The two sides, if this is `name = value`.
+    /// The name and the value of `name = value`, or `None` if this expression has another form.
     pub fn as_assignment(&self) -> Option<(Name, &Expr)> {
         let ExprKind::Chain(left, links) = &self.kind else { return None };
         match (&left.kind, links.as_slice()) {
@@ -188,7 +189,7 @@ impl Expr {
         }
     }
 
-    /// The names and their values, if this has the shape of a position of a `state`.
+    /// The names and the values of `(a = 1, b = 2)`, or `None` unless this has the shape of a position of a `state`.
     pub fn as_record(&self) -> Option<Vec<(Name, &Expr)>> {
         match &self.kind {
             ExprKind::Record(fields) => Some(fields.iter().map(|(name, value)| (name.clone(), value)).collect()),

@@ -1,4 +1,4 @@
-//! From pest's pairs to the syntax tree.
+//! Builds the syntax tree from pest's parse tree, whose nodes pest calls pairs.
 
 use std::iter::Peekable;
 
@@ -20,7 +20,7 @@ pub struct Builder {
     pub origin: Span,
 }
 
-/// The children of a pair that carry meaning.
+/// The children of a pair, without punctuation and without the keywords that carry no information.
 struct Parts<'a>(Peekable<std::iter::Filter<Pairs<'a, Rule>, Keep>>);
 type Keep = fn(&Pair<Rule>) -> bool;
 
@@ -295,6 +295,7 @@ impl Builder {
         Ok(Expr { kind, span })
     }
 
+    /// Builds a name, or a call if arguments follow the name.
     fn reference(&self, mut parts: Parts) -> Result<Expr> {
         let name = self.name(parts.take());
         let Some(arguments) = parts.take_if(Rule::arguments) else {
@@ -332,7 +333,8 @@ pub fn too_large(span: Span) -> Diagnostic {
         .help(format!("write a number of at most {}", i64::MAX))
 }
 
-/// Reads the `x in S` of `{x in S: c}`, which was parsed as a comparison.
+/// The pattern and the domain in the `x in S` of `{x in S: c}`, which was parsed as a comparison, or `None` if `head`
+/// has another form.
 fn as_binder(head: Expr) -> Option<(Pattern, Expr)> {
     let ExprKind::Chain(left, links) = head.kind else { return None };
     let [(operator, domain)] = <[_; 1]>::try_from(links).ok()?;
@@ -357,7 +359,8 @@ fn unquote(quoted: &str) -> String {
     pieces.map(|piece| piece.replace("\\\"", "\"")).collect::<Vec<_>>().join("\\")
 }
 
-/// The operator that a rule spells, and whether that spelling is for sets only.
+/// The operator that a rule spells and whether that spelling is for sets only, or `None` if the rule is not an infix
+/// operator.
 fn infix(rule: Rule) -> Option<(Op, bool)> {
     let op = match rule {
         Rule::iff => Op::Iff,

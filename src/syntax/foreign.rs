@@ -1,4 +1,4 @@
-//! Characters and spellings that belong to other languages and keyboards.
+//! Errors for the characters and spellings of other languages and keyboards, such as `&&` and curly quotes.
 
 use super::spelling::is_symbol;
 use super::token::{Kind, Token};
@@ -117,7 +117,7 @@ fn describe(token: &Token) -> Diagnostic {
             "start a comment with `#`; to divide and round down, write `a / b`",
         )
         .fix(format!("#{}", text[2..].trim_end_matches("*/"))),
-        _ => match narrow(first) {
+        _ => match half_width(first) {
             Some(plain) => error(
                 Code::FullWidth,
                 &format!("`{text}` is a full-width character"),
@@ -151,8 +151,8 @@ fn describe(token: &Token) -> Diagnostic {
     }
 }
 
-/// The ASCII character that a full-width one stands for.
-fn narrow(wide: char) -> Option<char> {
+/// The ASCII character that a full-width character stands for, or `None` for any other character.
+fn half_width(wide: char) -> Option<char> {
     match wide {
         '！'..='～' => char::from_u32(wide as u32 - 0xFEE0),
         '、' => Some(','),

@@ -1,4 +1,4 @@
-//! The formatter. It settles spaces, indentation and spelling, and keeps the author's line breaks and comments.
+//! The formatter. It normalises spaces, indentation and spelling, and keeps the author's line breaks and comments.
 
 use unicode_width::UnicodeWidthStr;
 
@@ -29,14 +29,15 @@ struct Piece<'a> {
     text: &'a str,
     is_comment: bool,
     starts_declaration: bool,
-    /// Whether it is joined to the token before it, and to the one after.
-    clings: [bool; 2],
-    /// Line breaks before it, and then its indentation as written.
+    /// Whether the space is left out before this piece, and whether it is left out after it.
+    no_space: [bool; 2],
+    /// The number of line breaks before this piece.
     breaks: usize,
+    /// The indentation as the author wrote it, with a tab as four spaces.
     indent: usize,
 }
 
-/// The text of a file that parses, or else its errors.
+/// The formatted text of a file, or its syntax errors.
 pub fn format(sources: &Sources, file: FileId, spelling: Spelling) -> Result<String, Vec<Diagnostic>> {
     let mut errors = Vec::new();
     let starts: Vec<Span> =
@@ -59,16 +60,16 @@ fn pieces<'a>(text: &'a str, file: FileId, starts: &[Span], spelling: Spelling) 
     let mut pieces = Vec::new();
     let mut comments = comments.into_iter().peekable();
     let mut end = 0;
-    let mut piece = |span: Span, own: &'a str, clings: Option<[bool; 2]>| {
+    let mut piece = |span: Span, own: &'a str, no_space: Option<[bool; 2]>| {
         let before = &text[std::mem::replace(&mut end, span.end())..span.start()];
         let indent =
             before.rsplit('\n').next().unwrap_or_default().chars().map(|c| if c == '\t' { 4 } else { 1 }).sum();
-        let starts_declaration = clings.is_some() && starts.binary_search(&span).is_ok();
+        let starts_declaration = no_space.is_some() && starts.binary_search(&span).is_ok();
         Piece {
             text: own,
-            is_comment: clings.is_none(),
+            is_comment: no_space.is_none(),
             starts_declaration,
-            clings: clings.unwrap_or_default(),
+            no_space: no_space.unwrap_or_default(),
             breaks: before.matches('\n').count(),
             indent,
         }
@@ -88,7 +89,7 @@ fn pieces<'a>(text: &'a str, file: FileId, starts: &[Span], spelling: Spelling) 
         // Where a comment cuts `not in` in two, `¬` would not do.
         let own = if written == "not" && first.after_operand { written } else { respell(written, spelling) };
         let previous = tokens[..tokens.len() - rest.len()].last();
-        pieces.push(piece(span, own, Some(clings(first, own, previous, starts))));
+        pieces.push(piece(span, own, Some(no_space(first, own, previous, starts))));
         rest = &rest[1 + usize::from(span != first.span)..];
     }
     // A comment on a line of its own belongs to the declaration after it, or to none at the end.
@@ -109,8 +110,8 @@ fn respell(text: &str, spelling: Spelling) -> &str {
     .unwrap_or(text)
 }
 
-/// `own` is the spelling that `token` will have.
-fn clings(token: &Token, own: &str, previous: Option<&Token>, starts: &[Span]) -> [bool; 2] {
+/// Whether to leave out the space before `token`, and the space after it. `own` is the spelling that it will have.
+fn no_space(token: &Token, own: &str, previous: Option<&Token>, starts: &[Span]) -> [bool; 2] {
     let is_called = |word: &Token| {
         matches!(word.text, "adjacent" | "position" | "measure")
             || word.text == "sum" && starts.binary_search(&word.span).is_err()
@@ -126,6 +127,7 @@ fn clings(token: &Token, own: &str, previous: Option<&Token>, starts: &[Span]) -
     }
 }
 
+/// The text of one declaration. A one-line clause that is too wide is broken after its colon.
 fn lay_out(pieces: &mut [Piece]) -> String {
     let text = lines(pieces);
     let code_width = || {
@@ -139,11 +141,12 @@ fn lay_out(pieces: &mut [Piece]) -> String {
         .position(|piece| piece.text == ":")
         .filter(|_| matches!(pieces[0].text, "move" | "claim" | "position" | "measure" | "adjacent"));
     let Some(colon) = colon.filter(|_| !text.contains('\n') && code_width() > WIDTH) else { return text };
-    (pieces[colon + 1].breaks, pieces[colon + 1].indent) = (1, 4);
+    pieces[colon + 1].breaks = 1;
+    pieces[colon + 1].indent = 4;
     lines(pieces)
 }
 
-/// A line that the author indented further than the one before goes in by one step.
+/// Joins pieces into lines. A line that the author indented further than the line before is indented by one more level.
 fn lines(pieces: &[Piece]) -> String {
     let mut text = pieces[0].text.to_owned();
     let mut indents = Vec::<usize>::new();
@@ -163,7 +166,7 @@ fn lines(pieces: &[Piece]) -> String {
             text.extend(["\n".repeat(piece.breaks.min(2)), "    ".repeat(level)]);
         } else if piece.is_comment {
             text += "  ";
-        } else if !previous.clings[1] && !piece.clings[0] {
+        } else if !previous.no_space[1] && !piece.no_space[0] {
             text += " ";
         }
         text += piece.text;

@@ -11,6 +11,7 @@ use crate::base::words::{listed, nearest, shorten};
 /// How the text of `--over` is written.
 pub const BINDINGS: &str = "give each parameter its values, as in `n in 1..10` or `a, b in 0..7 where a <= b`";
 
+/// The diagnostic for pest's `error`, which came from parsing `tokens` by the rule `entry`.
 pub fn explain(tokens: &[Token], error: &Error<Rule>, imbalance: Option<Imbalance>, entry: Rule) -> Diagnostic {
     let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
     let offset = tokens[0].span.start() + offset;
@@ -33,6 +34,8 @@ pub fn explain(tokens: &[Token], error: &Error<Rule>, imbalance: Option<Imbalanc
         .unwrap_or_else(|| failure.unexpected())
 }
 
+/// A parse failure. Each method that gives an `Option<Diagnostic>` recognises one kind of mistake, and gives `None` if
+/// the failure is not of that kind.
 struct Failure<'a> {
     tokens: &'a [Token<'a>],
     /// The index of the first token that does not fit; the length of `tokens` if they ended early.
@@ -70,7 +73,7 @@ impl Failure<'_> {
         self.found().is_some_and(|found| found.text == "|") && self.missing_colon().is_some() && paired && !doubled
     }
 
-    /// A name where a keyword belongs: either here, or just before, where it passed as an operand.
+    /// Recognises a misspelt keyword: either the token that does not fit, or the token before, which parsed as a name.
     fn misspelt_keyword(&self) -> Option<Diagnostic> {
         const LEADING: [&str; 6] = ["forall", "exists", "not", "if", "let", "fold"];
         let slip = |token: &Token, words: &[&'static str]| {
@@ -91,8 +94,8 @@ impl Failure<'_> {
             return Some(error.at(found.span, "here").help(format!("write `{whole}`")).fix(whole));
         }
         let starts_operand = found.ends_operand() && found.depth_change() == 0 || found.text == "|";
-        let before = self.previous().filter(|_| starts_operand && !found.in_margin);
-        let trailing: Vec<&str> = if found.in_margin {
+        let before = self.previous().filter(|_| starts_operand && !found.in_first_column);
+        let trailing: Vec<&str> = if found.in_first_column {
             declaration_words().collect()
         } else {
             let modifiers = CONTEXTUAL[2..].iter().copied().filter(|_| self.expects(Rule::kw_changes));
@@ -171,7 +174,7 @@ impl Failure<'_> {
             };
         };
         match self.found() {
-            Some(found) if self.expects(Rule::EOI) && found.in_margin && found.kind == Kind::Word => {
+            Some(found) if self.expects(Rule::EOI) && found.in_first_column && found.kind == Kind::Word => {
                 not_a_declaration(found)
             }
             Some(found)
@@ -228,7 +231,7 @@ impl Failure<'_> {
         Diagnostic::error(code, message).at(token.span, label).help(self.example())
     }
 
-    /// How the form that was being read is written.
+    /// A help text that shows how to write the construct that was being parsed.
     fn example(&self) -> &'static str {
         if self.expects(Rule::kw_then) || self.expects(Rule::kw_else) {
             return "write `if condition then a else b`; for a condition without `else`, write `p => q`";

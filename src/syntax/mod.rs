@@ -1,7 +1,8 @@
-//! Text to syntax tree. Only this folder knows pest.
+//! Parses the text of a game file into a syntax tree, and formats such text. The grammar is `grammar/cgl.pest`, and
+//! only this folder uses the parser generator pest.
 //!
-//! A text is scanned into tokens and cut into declarations. Each is checked for stray characters,
-//! balance and depth, and only then parsed, so one mistake never hides the next declaration's.
+//! A text is scanned into tokens and cut into declarations. Each declaration is checked for unknown characters,
+//! unbalanced brackets and depth, and is then parsed alone, so a mistake in one never hides a mistake in the next.
 
 pub mod ast;
 mod build;
@@ -39,9 +40,9 @@ pub fn parse_file(sources: &Sources, file: FileId, diagnostics: &mut Vec<Diagnos
     let mut after_fault = false;
     for tokens in token::declarations(&tokens) {
         let span = tokens[0].span.to(tokens[tokens.len() - 1].span);
-        let parsed = stray::screen(sources, tokens, parse(sources, tokens, Rule::declaration, Builder::declaration));
+        let parsed = stray::reject(sources, tokens, parse(sources, tokens, Rule::declaration, Builder::declaration));
         // An indented `let` or `sum` after a fault is most likely the rest of that declaration.
-        let echo = after_fault && tokens[0].may_be_operand() && !tokens[0].in_margin;
+        let echo = after_fault && tokens[0].may_be_operand() && !tokens[0].in_first_column;
         after_fault = echo || parsed.is_err();
         let kind = match parsed {
             Ok(kind) if !echo => kind,
@@ -93,9 +94,9 @@ fn parse<T>(
     rule: Rule,
     build: impl FnOnce(&Builder, Pairs<Rule>) -> Result<T>,
 ) -> Result<T, Vec<Diagnostic>> {
-    let strangers = foreign::find(tokens);
-    if !strangers.is_empty() {
-        return Err(strangers);
+    let foreign_symbols = foreign::find(tokens);
+    if !foreign_symbols.is_empty() {
+        return Err(foreign_symbols);
     }
     let imbalance = nesting::check(tokens).map_err(|too_deep| vec![too_deep])?;
     let span = tokens[0].span.to(tokens[tokens.len() - 1].span);

@@ -1,4 +1,5 @@
-//! Depth and balance, counted on tokens so that nothing recursive ever sees too deep a text.
+//! Checks the depth of nesting and the balance of brackets on the tokens, so that the recursive parser never sees a
+//! text deep enough to overflow the stack.
 
 use super::token::Token;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
@@ -8,7 +9,7 @@ pub const MAX_DEPTH: usize = 200;
 
 /// A bracket or bar without its partner.
 pub struct Imbalance {
-    /// The index of the token at which it showed.
+    /// The index of the token at which the imbalance was found.
     pub at: usize,
     pub error: Diagnostic,
 }
@@ -21,11 +22,11 @@ enum Open {
     Not,
     /// `forall`, `exists`, `let`, `fold` or `if`, before its `:` or `else`.
     Head,
-    /// The same, after it: this reaches as far to the right as it can.
+    /// One of the constructs of `Head`, after its `:` or `else`. Its body reaches as far to the right as it can.
     Body,
 }
 
-/// Fails if `tokens` nest too deep, and otherwise returns their first imbalance.
+/// The first imbalance in `tokens`, or `None` if they are balanced. Fails if they nest too deep.
 pub fn check(tokens: &[Token]) -> Result<Option<Imbalance>> {
     let mut stack = Vec::new();
     let mut imbalance = None;

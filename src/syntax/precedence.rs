@@ -1,4 +1,4 @@
-//! Groups a flat run of operands and operators by how tightly they bind.
+//! Groups a flat run of operands and operators into a tree, by precedence climbing.
 
 use std::iter::Peekable;
 use std::vec::IntoIter;
@@ -48,7 +48,7 @@ fn operand(pieces: &mut Pieces) -> Result<Expr> {
         Some(Piece::LeastInteger(span)) => return Err(super::build::too_large(span)),
         Some(Piece::Negate(sign)) => {
             if let Some(Piece::LeastInteger(span)) = pieces.next_if(|next| matches!(next, Piece::LeastInteger(_))) {
-                // A power is taken before the sign.
+                // `^` binds tighter than the minus sign, so here 2⁶³ itself would be the base.
                 if next_level(pieces) == Some(Level::Power) {
                     return Err(super::build::too_large(span));
                 }
@@ -70,6 +70,7 @@ fn next_level(pieces: &mut Pieces) -> Option<Level> {
     }
 }
 
+/// Fails for the second `<=>` or `..` in a row, because those operators do not chain.
 fn may_chain(second: Operator) -> Result<()> {
     let (word, help) = match second.op.level() {
         Level::Iff => ("<=>", "to say that all three agree, write `(p <=> q) and (q <=> r)`"),

@@ -22,7 +22,7 @@ pub const SPELLINGS: [(&str, &str); 17] = [
     ("xor", "⊕"),
     ("{}", "∅"),
 ];
-/// Symbols that their ASCII spelling does not lead back to.
+/// Each ASCII spelling with a symbol that the formatter turns into ASCII, but never writes in its place.
 pub const ONE_WAY: [(&str, &str); 6] = [("<=", "⊆"), ("<", "⊊"), (">=", "⊇"), (">", "⊋"), ("-", "−"), ("-", "∖")];
 
 /// The symbols that are in neither table.

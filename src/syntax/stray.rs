@@ -1,4 +1,5 @@
-//! Bytes that are not UTF-8. In a comment or a title they get a warning. Anywhere else they could change the game.
+//! Bytes that are not UTF-8. In a comment or a title they get a warning. Anywhere else they could change the game, so
+//! they are an error.
 
 use super::ast::DeclarationKind;
 use super::token::{Kind, Token};
@@ -8,8 +9,8 @@ use crate::base::source::{FileId, Sources, Span};
 
 type Parsed = Result<DeclarationKind, Vec<Diagnostic>>;
 
-/// What came of parsing a declaration, unless it has stray bytes that matter. Then they are its only error.
-pub fn screen(sources: &Sources, tokens: &[Token], parsed: Parsed) -> Parsed {
+/// Passes `parsed` on, unless the declaration has invalid bytes outside a title. Those are then its only error.
+pub fn reject(sources: &Sources, tokens: &[Token], parsed: Parsed) -> Parsed {
     let source = sources.file(tokens[0].span.file);
     // In Shift JIS a letter may end in the byte of a backslash, which would hide the closing quote.
     let is_title = |token: &Token| {

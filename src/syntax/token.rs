@@ -64,11 +64,11 @@ pub struct Token<'a> {
     pub kind: Kind,
     pub text: &'a str,
     pub span: Span,
-    /// An operand has just ended, so a `|` here closes and a `-` here subtracts.
+    /// Whether an operand has just ended, so that a `|` here closes and a `-` here subtracts.
     pub after_operand: bool,
     pub first_on_line: bool,
-    /// First on its line, and not indented.
-    pub in_margin: bool,
+    /// Whether the token is first on its line, and not indented.
+    pub in_first_column: bool,
 }
 
 impl Token<'_> {
@@ -76,7 +76,7 @@ impl Token<'_> {
         self.kind == Kind::Word && RESERVED.contains(&self.text)
     }
 
-    /// Whether it is a keyword where it stands.
+    /// Whether this token is a keyword in its context.
     pub fn is_keyword(&self) -> bool {
         self.is_reserved() || self.kind == Kind::Word && self.after_operand && CONTEXTUAL.contains(&self.text)
     }
@@ -145,7 +145,7 @@ pub fn scan(text: &str, file: FileId) -> (Vec<Token<'_>>, Vec<Span>) {
             span,
             after_operand: previous.is_some_and(Token::ends_operand),
             first_on_line: previous.is_none_or(|last| text[last.span.end()..start].contains('\n')),
-            in_margin: start == 0 || text[..start].ends_with('\n'),
+            in_first_column: start == 0 || text[..start].ends_with('\n'),
         });
     }
     (tokens, comments)
@@ -170,7 +170,8 @@ pub fn declarations<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t
     })
 }
 
-/// `new`, for the place of `span` in `text`, with a space wherever a keyword would run into a word.
+/// The replacement `new` for `span` in `text`. If `new` is a keyword, it gets a space on each side where it would
+/// otherwise run into a word.
 pub fn spaced(text: &str, span: Span, new: &str) -> String {
     let is_in_word = |c: char| RESERVED.contains(&new) && (c.is_alphanumeric() || c == '_');
     let [before, after] = [text[..span.start()].ends_with(is_in_word), text[span.end()..].starts_with(is_in_word)]
