@@ -1,9 +1,10 @@
-//! What the checker knows of each kind of board: its types, the clauses that it takes, and the words for mistakes.
+//! What the checker knows of each kind of board: its types, the clauses that it takes, and the wording of its type
+//! errors.
 
 use super::Type;
 use super::tree::BoardKind;
 
-/// How to tell an author what is needed.
+/// The wording of a type error: what was needed, and how to write it.
 pub struct Wanted {
     pub what: &'static str,
     pub help: &'static str,
@@ -21,7 +22,8 @@ pub enum Optional {
 }
 
 impl BoardKind {
-    /// The type of `X`, given that of the board's expression. If that does not fit, it also says what is wanted.
+    /// The type of `X`, given the type `found` of the board's expression. The second result says what is wanted
+    /// instead, or is `None` if `found` suits this kind of board.
     pub(super) fn type_of_x(self, found: &Type) -> (Type, Option<Wanted>) {
         let sizes = Type::list(Type::Int);
         let (fits, x, what, help) = match self {
@@ -45,8 +47,9 @@ impl BoardKind {
         (x, (!fits).then_some(Wanted { what, help }))
     }
 
-    /// What is wanted, if a value of type `found` cannot stand for a position, whose own type is `x`.
-    pub(super) fn misfit_position(self, found: &Type, x: &Type) -> Option<Wanted> {
+    /// What to write instead of a value of type `found` where a position is needed, or `None` if such a value will do.
+    /// `x` is the type of the board's positions.
+    pub(super) fn position_mismatch(self, found: &Type, x: &Type) -> Option<Wanted> {
         let (also_fits, what, help) = match self {
             Self::Piles => (
                 found.fits(&Type::list(Type::Int)),

@@ -1,4 +1,4 @@
-//! The built-in functions: their names, their types, and how they are written. `eval/builtins.rs` has their meanings.
+//! The built-in functions: their names, types and usage. `eval/builtins.rs` has their meanings.
 
 use std::ops::RangeInclusive;
 
@@ -45,7 +45,7 @@ pub enum Query {
     Options,
     OptionsOf(Player),
     Summands,
-    /// It also reads a value from a text.
+    /// The value of a position as a two-player game, or the value that a text such as `"{1|0}"` spells.
     Value,
     OfValue(ValueQuery),
 }
@@ -64,16 +64,16 @@ pub enum ValueQuery {
 pub enum Signature {
     /// One collection of integers, or two or more integers. It gives an integer.
     Aggregate,
-    /// So many integers.
+    /// This many integers. The function gives the type of the result.
     Numbers(usize, fn() -> Type),
     /// A collection of pairs of integers.
     Edges(fn() -> Type),
-    /// A set of stones on a board with `adjacent`. The result's type follows from that set's.
+    /// A set of stones on a board with `adjacent`. The function gives the type of the result from the type of the set.
     Adjacent(fn(Type) -> Type),
     Sorted,
     Subsets,
     Counts,
-    /// A picture, and perhaps some characters.
+    /// The text of a picture, and optionally a second text with the characters to look for.
     Picture,
     Query,
 }

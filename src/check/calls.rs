@@ -70,6 +70,7 @@ impl Typer<'_> {
         }
     }
 
+    /// Reports an error unless the argument is a set or a list whose elements have the type `wanted`.
     fn require_elements(&mut self, builtin: Builtin, (argument, found): Typed, wanted: Type) {
         let name = format!("`{}`", builtin.name());
         if *found == Type::Int || !self.element_of(argument, found, &name).fits(&wanted) {
@@ -78,6 +79,7 @@ impl Typer<'_> {
         }
     }
 
+    /// Checks the arguments of a call to the game `used` against the types of its parameters.
     pub fn game(&mut self, module: &Module, used: &Module, arguments: &[(usize, Expr)]) -> Type {
         for (param, value) in arguments {
             let param = &used.constants[*param];
@@ -98,10 +100,11 @@ impl Typer<'_> {
         Type::Game
     }
 
-    /// Requires a position of this game: a subset of X, or a list of sizes where that says as much.
+    /// Reports an error unless a value of type `found` can stand for a position of this game. `what` names the
+    /// construct that needs the position.
     pub fn require_position(&mut self, module: &Module, expr: &Expr, found: &Type, what: &str) {
         let Some(kind) = module.board_kind() else { return };
-        if let Some(wanted) = kind.misfit_position(found, &module.position_type()) {
+        if let Some(wanted) = kind.position_mismatch(found, &module.position_type()) {
             self.mismatch(expr, found, &format!("{what} needs {}", wanted.what), wanted.help);
         }
     }
@@ -115,7 +118,7 @@ impl Typer<'_> {
         Type::list(Type::Int)
     }
 
-    /// Requires a set of the board's stones, and gives that type.
+    /// Checks that the argument is a set of the board's stones, and gives the type of that set.
     fn stones(&mut self, module: &Module, (argument, found): Typed, name: &str) -> Type {
         if module.board.is_none() && !self.diagnostics.iter().any(Diagnostic::is_error) {
             let error = Diagnostic::error(Code::MissingBoard, format!("{name} is used before the board is known"));

@@ -2,45 +2,44 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::boards::Optional;
 use super::infer::Typer;
 use super::load::Files;
 use super::resolve::Resolver;
 use super::tree::{BoardKind, Body, Clause, Constant, Expr, Function, Global, Kind, Module, PatternKind, StatePart};
-use super::{Type, lints, modifiers, players};
+use super::{Type, lints, modifiers, players, structure};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::source::{FileId, Sources, Span};
 use crate::base::words::counted;
 use crate::syntax::ast::{self, ClauseKind, Declaration, DeclarationKind, Name};
 
-/// The module of `file`, and whether it is sound: neither it nor a file that it uses has an error.
+/// The module of `file`, and whether it is free of errors, its own and those of the files that it uses.
 pub fn module(file: &ast::File, id: FileId, files: &mut Files) -> (Module, bool) {
     let before = files.diagnostics.len();
     let mut declarer = Declarer {
         files,
         file,
         module: Module::default(),
-        doubtful: HashSet::new(),
+        maybe_declared: HashSet::new(),
         used: HashSet::new(),
         first: HashMap::new(),
         instances: Default::default(),
-        damaged: false,
+        is_incomplete: false,
     };
     declarer.name_parts();
     file.declarations.iter().for_each(|declaration| declarer.declare(declaration));
-    if !declarer.damaged {
-        declarer.require_declarations(Span::new(id, 0, 0));
+    if !declarer.is_incomplete {
+        structure::require_declarations(file, Span::new(id, 0, 0), &declarer.module, declarer.files.diagnostics);
     }
-    declarer.match_clauses_to_board();
+    structure::match_clauses_to_board(&mut declarer.module, declarer.files.diagnostics);
     let start = declarer.with_typer(|typer, module| typer.clauses(module));
-    if !declarer.damaged {
+    if !declarer.is_incomplete {
         modifiers::errors(file, &declarer.module, declarer.files.diagnostics);
         modifiers::missing_starts(&declarer.module, start.as_ref(), declarer.files.diagnostics);
     }
-    let Declarer { files, mut module, used, damaged, instances, .. } = declarer;
+    let Declarer { files, mut module, used, is_incomplete, instances, .. } = declarer;
     module.types = instances.types;
-    if damaged || files.diagnostics[before..].iter().any(Diagnostic::is_error) {
-        // The name of a thing that is used in a faulty place only seems to be unused.
+    if is_incomplete || files.diagnostics[before..].iter().any(Diagnostic::is_error) {
+        // A name may look unused only because its one use is in faulty code, so drop those warnings.
         let found = files.diagnostics.split_off(before);
         files.diagnostics.extend(found.into_iter().filter(|found| found.code != Code::UnusedName));
         return (module, false);
@@ -57,17 +56,18 @@ struct Declarer<'a, 'f> {
     file: &'a ast::File,
     module: Module,
     /// Names that a faulty declaration may have meant to declare.
-    doubtful: HashSet<String>,
+    maybe_declared: HashSet<String>,
     used: HashSet<Global>,
-    /// Where each thing that may be declared only once was.
+    /// For each thing that may be declared only once, where it was first declared. The key is its description.
     first: HashMap<String, Span>,
     instances: super::infer::Instances,
-    /// Some declaration could not be read, so nothing can be said to be missing.
-    damaged: bool,
+    /// Whether some declaration could not be read. If so, no declaration is reported as missing.
+    is_incomplete: bool,
 }
 
 impl Declarer<'_, '_> {
-    /// A clause may come before the board, so the names of the parts are taken first.
+    /// Records the names of the parts of a `state` board. This runs first, because a clause that uses them may come
+    /// before the board.
     fn name_parts(&mut self) {
         let first_board = self.file.declarations.iter().find_map(|declaration| match &declaration.kind {
             DeclarationKind::State(parts) => Some(&parts[..]),
@@ -129,12 +129,12 @@ impl Declarer<'_, '_> {
                 self.clause(*kind, name.as_ref().unwrap_or(&keyword), parameters.as_ref(), modifiers, body);
             }
             DeclarationKind::Broken { words } => {
-                self.damaged = true;
-                self.doubtful.extend(words.iter().cloned());
+                self.is_incomplete = true;
+                self.maybe_declared.extend(words.iter().cloned());
                 if words.iter().any(|word| {
                     crate::base::words::nearest(word, ["piles", "stones", "heaps", "sum", "state"]).is_some()
                 }) {
-                    self.doubtful.insert("X".to_owned());
+                    self.maybe_declared.insert("X".to_owned());
                 }
             }
         }
@@ -142,10 +142,10 @@ impl Declarer<'_, '_> {
 
     fn import(&mut self, path: &str, span: Span) {
         let Some(used) = self.files.follow(path, span) else {
-            self.damaged = true;
+            self.is_incomplete = true;
             // A game is usually named after its file.
             let stem = std::path::Path::new(path).file_stem().unwrap_or_default();
-            self.doubtful.insert(stem.to_string_lossy().into_owned());
+            self.maybe_declared.insert(stem.to_string_lossy().into_owned());
             return;
         };
         if self.name(&Name { text: used.name.clone(), span }, Global::Game(self.module.uses.len())) {
@@ -157,7 +157,7 @@ impl Declarer<'_, '_> {
         let before = self.files.diagnostics.len();
         let body = self.resolve(Some(name), false, |resolver| resolver.body(&[], value));
         let mut of_type = self.with_typer(|typer, module| typer.body(module, &body, &[]));
-        if is_param && !self.damaged && !self.files.diagnostics[before..].iter().any(Diagnostic::is_error) {
+        if is_param && !self.is_incomplete && !self.files.diagnostics[before..].iter().any(Diagnostic::is_error) {
             of_type = of_type.or_integers();
         }
         if self.name(name, Global::Constant(self.module.constants.len())) {
@@ -191,7 +191,8 @@ impl Declarer<'_, '_> {
         self.once("board".to_owned(), span, "keep one of `piles`, `stones`, `heaps`, `state` and `sum`")
     }
 
-    /// A board without a type for `X` does not define that name.
+    /// Records the board as the constant `X`. If `type_of_x` is `None`, as for a `state` with no set, the file cannot
+    /// refer to `X` by name.
     fn set_board(&mut self, kind: BoardKind, body: Body, type_of_x: Option<Type>, span: Span) {
         let x = self.module.constants.len();
         self.module.board = Some((kind, x));
@@ -242,7 +243,7 @@ impl Declarer<'_, '_> {
             self.report(
                 Diagnostic::error(Code::ClauseParameters, message).at(span, "here").help(format!("write {form}")),
             );
-            self.damaged = true;
+            self.is_incomplete = true;
             return;
         }
         let body = self.resolve(None, kind == ClauseKind::Claim, |resolver| resolver.body(patterns, body));
@@ -271,7 +272,7 @@ impl Declarer<'_, '_> {
         }
     }
 
-    /// Declares a top-level name, unless it is taken.
+    /// Declares a top-level name and gives `true`, or reports that the name is taken and gives `false`.
     fn name(&mut self, name: &Name, meaning: Global) -> bool {
         if name.text == "X" {
             let error = Diagnostic::error(Code::XRedefined, "`X` is the board, and cannot be declared");
@@ -286,7 +287,7 @@ impl Declarer<'_, '_> {
         fresh
     }
 
-    /// Whether this is the first `what` in the file. A second is an error.
+    /// Whether this is the first `what` in the file. If it is not, an error is reported.
     fn once(&mut self, what: String, span: Span, help: &str) -> bool {
         let Some(&first) = self.first.get(&what) else {
             self.first.insert(what, span);
@@ -297,81 +298,10 @@ impl Declarer<'_, '_> {
         false
     }
 
-    fn require_declarations(&mut self, file_start: Span) {
-        let declarations = &self.file.declarations;
-        let first = declarations.first().map_or(file_start, |first| first.keyword);
-        if !matches!(declarations.first(), Some(Declaration { kind: DeclarationKind::Game { .. }, .. })) {
-            let error = Diagnostic::error(Code::MissingGame, "a file must start with `game` and the game's name");
-            self.report(error.at(first, "expected `game` first").help("start with a line such as `game nim \"Nim\"`"));
-        }
-        let Some(last) = declarations.last() else { return };
-        match self.module.board_kind() {
-            None => self.report(
-                Diagnostic::error(Code::MissingBoard, "this game has no board")
-                    .at(first, "the game starts here")
-                    .help("add one: `piles [3, 5]`, `stones 1..9`, `heaps [12]`, `state pile <= 20, limit <= 40` or `sum [g(), h()]`"),
-            ),
-            Some(kind) if self.module.moves.is_empty() => {
-                let Some(example) = kind.example_move() else { return };
-                let error = Diagnostic::error(Code::MissingMove, "this game has no `move`");
-                self.report(
-                    error.at(last.span, "the file ends after this").help(format!("add one, such as `move {example}`")),
-                );
-            }
-            Some(_) => {}
-        }
-    }
-
-    /// Reports and removes the clauses that this kind of board does not have.
-    fn match_clauses_to_board(&mut self) {
-        let Some((kind, x)) = self.module.board else { return };
-        let module = &mut self.module;
-        let mut misplaced: Vec<(Span, &str, &str)> = Vec::new();
-        let has_set = matches!(module.type_of_x(), Type::Set(_) | Type::Never);
-        if !kind.takes(Optional::Adjacent) || kind == BoardKind::State && !has_set {
-            let help = "only the elements of a set can be adjacent: use a board such as `stones 1..9`, or a `state` that names a set";
-            misplaced.extend(module.adjacent.take().map(|it| (it.span, "adjacent", help)));
-        }
-        if !kind.takes(Optional::Start) {
-            let help = "a game on `heaps` or a `sum` starts from its board";
-            misplaced.extend(module.start.take().map(|it| (it.span, "start", help)));
-        }
-        let help =
-            "this needs `piles`, `stones` or `state`; put the condition into a `move` clause, or into a summand's file";
-        if !kind.takes(Optional::Measure) {
-            let help = match kind {
-                BoardKind::State => {
-                    "remove it: on `state` nothing has to shrink, and play that returns is found and reported"
-                }
-                _ => "this needs `piles` or `stones`; a heap that becomes heaps with a larger total needs `into`",
-            };
-            misplaced.extend(module.measure.take().map(|it| (it.span, "measure", help)));
-        }
-        if !kind.takes(Optional::Position) {
-            misplaced.extend(module.positions.drain(..).map(|it| (it.span, "position", help)));
-        }
-        if !kind.takes(Optional::Move) {
-            let help = "remove it: a move of a sum is a move in one summand";
-            misplaced.extend(module.moves.drain(..).map(|it| (it.span, "move", help)));
-        }
-        if !kind.takes(Optional::Loopy) {
-            let help = "this needs `piles`, `stones` or `state`; a sum is loopy if a summand is";
-            misplaced.extend(module.loopy.take().map(|span| (span, "loopy", help)));
-        }
-        if let Some((loopy, measure)) = module.loopy.zip(module.measure.as_ref().map(|it| it.span)) {
-            let error = Diagnostic::error(Code::WrongBoard, "a `loopy` game cannot have `measure`");
-            let error = error.at(measure, "this says that play ends").at(loopy, "and this that it need not");
-            self.report(error.help("remove one of them"));
-        }
-        for (span, word, help) in misplaced {
-            let error =
-                Diagnostic::error(Code::WrongBoard, format!("a game on `{}` cannot have `{word}`", kind.word()));
-            self.report(error.at(span, "not for this board").at(self.module.constants[x].span, "the board").help(help));
-        }
-    }
-
+    /// Runs `work` with a resolver that sees the declarations so far. `own` is the name being declared, and `in_claim`
+    /// allows the functions that only claims may call.
     fn resolve<T>(&mut self, own: Option<&Name>, in_claim: bool, work: impl FnOnce(&mut Resolver) -> T) -> T {
-        let mut resolver = Resolver::new(&self.module, &self.doubtful, self.files.diagnostics);
+        let mut resolver = Resolver::new(&self.module, &self.maybe_declared, self.files.diagnostics);
         resolver.own = own;
         resolver.in_claim = in_claim;
         resolver.file = Some(self.file);
@@ -397,7 +327,8 @@ fn clause(name: &Name, body: Body) -> Clause {
     Clause { name: name.text.clone(), span: name.span, player: None, changes: None, into: None, body }
 }
 
-/// The text of a body, cut at each use of its first parameter. It is empty if that is a pattern.
+/// The pieces of a body's text that lie between the uses of its first parameter. There are no pieces if that parameter
+/// is not a plain name.
 fn pieces_around_parameter(body: &Body, sources: &Sources) -> Vec<String> {
     let PatternKind::Slot(own) = body.parameters[0].kind else { return Vec::new() };
     let whole = body.expr.span;

@@ -1,4 +1,5 @@
-//! Gives every expression its type. A function is typed once for each list of argument types.
+//! Type inference. Parameters have no declared types, so a function is typed once for each list of argument types that
+//! it is called with. Each such typing is an *instance*.
 
 use std::collections::HashMap;
 
@@ -14,27 +15,34 @@ use crate::base::words::grouped;
 use crate::syntax::ast::StatePart;
 
 const MAX_INSTANCES: usize = 10_000;
-/// Expressions typed in one file. Only folds nested in folds come near it.
+/// The most expressions that are typed in one file, counting repeats. Only folds nested in folds come near this limit.
 const MAX_WORK: usize = 20_000_000;
 /// How often the body of a fold is retyped before its type is taken to grow for ever.
 const MAX_FOLD_ROUNDS: usize = 16;
 
-/// Types that are remembered of one variable.
+/// The most types that [`Module::types`] keeps for one span.
 const MAX_NOTED: usize = 4;
 
+/// What type inference keeps from one declaration of a file to the next.
 #[derive(Default)]
 pub struct Instances {
+    /// The result type of each instance, by the function's index and the types of the arguments.
     results: HashMap<(usize, Vec<Type>), Type>,
     /// See [`Module::types`].
     pub types: HashMap<Span, IndexSet<Type>>,
+    /// How many expressions have been typed.
     work: usize,
+    /// Whether a limit has been reported already.
     exhausted: bool,
 }
 
+/// Finds the types of expressions, and reports type errors. A faulty expression usually gets [`Type::Never`], which
+/// fits anywhere and so causes no further error.
 pub struct Typer<'a> {
     pub sources: &'a Sources,
     pub diagnostics: &'a mut Vec<Diagnostic>,
     pub instances: Instances,
+    /// The type of each variable of the body being typed, by slot.
     frame: Vec<Type>,
 }
 
@@ -63,7 +71,8 @@ impl<'a> Typer<'a> {
         x
     }
 
-    /// Checks the bounds of a `state`, which are the tuple in `body`. It gives each part's type, and then that of `X`.
+    /// Checks the bounds of a `state`, which are the tuple in `body`. Gives the type of each part, and the type of `X`,
+    /// which is `None` if no bound is a set.
     pub fn state(&mut self, module: &Module, parts: &[StatePart], body: &Body) -> (Vec<Type>, Option<Type>) {
         let Type::Tuple(found) = self.body(module, body, &[]) else { return (Vec::new(), Some(Type::Never)) };
         let bounds = parts.iter().zip(body.expr.children()).zip(found.iter());
@@ -71,7 +80,8 @@ impl<'a> Typer<'a> {
         (types, found.iter().find(|found| matches!(found, Type::Set(_) | Type::Never)).cloned())
     }
 
-    /// Checks the clauses, which waited for the board because it may come after them. It gives the type of `start`.
+    /// Checks the clauses. This runs last, because the board may come after them. Gives the type of `start`, or `None`
+    /// if the file has no `start`.
     pub fn clauses(&mut self, module: &Module) -> Option<Type> {
         let position = module.position_type();
         let pair = |one: &Type| [one.clone(), one.clone()];
@@ -191,6 +201,7 @@ impl<'a> Typer<'a> {
         }
     }
 
+    /// The result type of a call to one of the file's functions.
     fn instance(&mut self, module: &Module, function: usize, arguments: &[Expr], call: Span) -> Type {
         let key = (function, self.exprs(module, arguments));
         if let Some(known) = self.instances.results.get(&key) {
@@ -217,7 +228,8 @@ impl<'a> Typer<'a> {
         result
     }
 
-    /// An empty start takes its type from what is folded into it, so the body is typed until that settles.
+    /// The type of a `fold`. A first value such as `[]` gets its element type from `next`, so `next` is typed
+    /// repeatedly until the type reaches a fixed point.
     fn fold(&mut self, module: &Module, pattern: &Pattern, first: &Expr, next: &Expr) -> Type {
         let mut current = self.expr(module, first);
         for _ in 0..MAX_FOLD_ROUNDS {
@@ -274,6 +286,7 @@ impl<'a> Typer<'a> {
         }
     }
 
+    /// Records in [`Module::types`] that the code at `span` has the type `found`.
     pub fn note(&mut self, span: Span, found: &Type) {
         let known = self.instances.types.entry(span).or_default();
         if known.len() < MAX_NOTED && *found != Type::Never {
@@ -299,7 +312,7 @@ impl<'a> Typer<'a> {
         self.fail(Diagnostic::error(code, message).at(pattern.span, "this pattern").help(help));
     }
 
-    /// The one type of all of `items`.
+    /// The common type of `items`. If they have no common type, an error is reported.
     fn common(&mut self, module: &Module, items: &[Expr], what: &str) -> Type {
         let mut common = Type::Never;
         for (item, found) in items.iter().zip(self.exprs(module, items)) {
@@ -319,6 +332,7 @@ impl<'a> Typer<'a> {
         }
     }
 
+    /// Reports that a limit was reached, unless an earlier limit has been reported.
     fn exhaust(&mut self, code: Code, message: String, span: Span) -> Type {
         if !std::mem::replace(&mut self.instances.exhausted, true) {
             let help =

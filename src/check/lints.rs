@@ -1,4 +1,4 @@
-//! Warnings about text that checks, but usually states another game than its author meant.
+//! Warnings about code that has no error, but usually describes a different game from the one that its author meant.
 
 use std::collections::HashSet;
 
@@ -8,7 +8,7 @@ use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::source::Span;
 use crate::syntax::ast::{self, Collection, ExprKind, Level, Operator};
 
-/// `p => q <=> r`, `a xor b + 1` and `S union T - U`, which readers group in different ways.
+/// Warns about `p => q <=> r`, `a xor b + 1` and `S union T - U`, which readers group in different ways.
 pub fn precedence(first: &ast::Expr, links: &[(Operator, ast::Expr)], diagnostics: &mut Vec<Diagnostic>) {
     let outer = links[0].0;
     let (inner_level, code, message, help) = match outer.op {
@@ -32,7 +32,7 @@ pub fn precedence(first: &ast::Expr, links: &[(Operator, ast::Expr)], diagnostic
         ),
         _ => return,
     };
-    // `S - T union U` means what it does when read from the left.
+    // `S - T union U` groups from the left, as readers expect, so the first operand of `union` is exempt.
     let first = Some(first).filter(|_| outer.op != Op::Union);
     for operand in first.into_iter().chain(links.iter().map(|link| &link.1)) {
         if matches!(&operand.kind, ExprKind::Chain(_, inner) if inner[0].0.op.level() == inner_level) {
@@ -42,7 +42,7 @@ pub fn precedence(first: &ast::Expr, links: &[(Operator, ast::Expr)], diagnostic
     }
 }
 
-/// `sum({f(x) for x in S})`, which counts equal terms once.
+/// Warns about `sum({f(x) for x in S})`, which counts equal terms once.
 pub fn merged_terms(builtin: Builtin, arguments: &[ast::Expr], diagnostics: &mut Vec<Diagnostic>) {
     let ([argument], Builtin::Sum | Builtin::Nimsum | Builtin::Product) = (arguments, builtin) else { return };
     let mut inner = argument;
@@ -59,7 +59,7 @@ pub fn merged_terms(builtin: Builtin, arguments: &[ast::Expr], diagnostics: &mut
     }
 }
 
-/// `{1..5}`, which has one element.
+/// Warns about `{1..5}`, which has one element.
 pub fn wrapped_range(items: &[ast::Expr], span: Span, diagnostics: &mut Vec<Diagnostic>) {
     if let [ast::Expr { kind: ExprKind::Chain(_, links), .. }] = items
         && links[0].0.op == Op::Range
@@ -72,7 +72,7 @@ pub fn wrapped_range(items: &[ast::Expr], span: Span, diagnostics: &mut Vec<Diag
     }
 }
 
-/// `1,000`, which is two numbers.
+/// Warns about `1,000`, which is two numbers.
 pub fn thousands_separator(items: &[ast::Expr], diagnostics: &mut Vec<Diagnostic>) {
     let is_group = |[before, item]: &&[ast::Expr; 2]| {
         matches!(item.kind, ExprKind::Int(0..100))
@@ -87,6 +87,7 @@ pub fn thousands_separator(items: &[ast::Expr], diagnostics: &mut Vec<Diagnostic
     }
 }
 
+/// The warning that `name` is never used, or `None` if the name starts with `_`.
 pub fn unused(name: &str, span: Span, help: &str) -> Option<Diagnostic> {
     let warning = || {
         Diagnostic::warning(Code::UnusedName, format!("`{name}` is never used")).at(span, "declared here").help(help)
@@ -102,7 +103,7 @@ pub fn unused_globals(module: &Module, used: &HashSet<Global>, diagnostics: &mut
     }
 }
 
-/// A move that asks for something to grow, on a board where everything shrinks.
+/// Warns about a move that asks for something to grow, on a board where moves only remove stones.
 pub fn growth(module: &Module, diagnostics: &mut Vec<Diagnostic>) {
     if module.may_grow() || module.board_kind() == Some(BoardKind::Heaps) {
         return;
@@ -133,6 +134,7 @@ struct Sides {
 }
 
 impl Sides {
+    /// The label for a warning if `expr` assumes that the move adds stones, or `None` if it does not.
     fn grows(&self, expr: &Expr) -> Option<&'static str> {
         match &expr.kind {
             Kind::Operate(left, links) if links[0].0.op == Op::Subtract => {
@@ -170,7 +172,8 @@ impl Sides {
             && operands().any(foreign)
     }
 
-    /// Whether the two are one thing, such as `|·[2]|`, of the later and of the earlier position.
+    /// Whether `later` and `earlier` are the same expression of the positions after and before the move, as `|B[2]|`
+    /// and `|A[2]|` are.
     fn same_part(&self, later: &Expr, earlier: &Expr) -> bool {
         match (&later.kind, &earlier.kind) {
             (Kind::Local(b), Kind::Local(a)) => (*a, *b) == (self.before, self.after),
@@ -189,7 +192,7 @@ fn same_atom(a: &Expr, b: &Expr) -> bool {
     }
 }
 
-/// A division that stands beside a game value. It rounds down, so `value(A) = 1/2` asks whether the value is 0.
+/// Warns about a division beside a game value. `/` rounds down, so `value(A) = 1/2` asks whether the value is 0.
 pub fn rounded_down(operand: &Expr, diagnostics: &mut Vec<Diagnostic>) {
     let mut pending = vec![operand];
     while let Some(expr) = pending.pop() {

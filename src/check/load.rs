@@ -1,4 +1,4 @@
-//! Reads a file and all that it uses, each once.
+//! Reads and checks a file and the files that it uses, each only once.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ use crate::base::words::nearest;
 use crate::syntax;
 
 const MAX_USE_DEPTH: usize = 200;
-/// The most memory that parsing takes, measured on a file that is one long sum.
+/// The most memory that parsing takes for each character of code, measured on a file that is one long sum.
 const BYTES_PER_CHARACTER: usize = 300;
 
 pub struct Files<'a> {
@@ -25,8 +25,9 @@ pub struct Files<'a> {
     pub(super) diagnostics: &'a mut Vec<Diagnostic>,
     /// The files being checked, outermost first: each one's identity and path.
     open: Vec<(PathBuf, PathBuf)>,
+    /// The files already checked, by identity. A file with an error has `None`.
     done: HashMap<PathBuf, Option<Arc<Module>>>,
-    /// The outermost file, if it has an error.
+    /// The module of the outermost file if that file has an error, kept for [`Files::draft`].
     faulty: Option<Arc<Module>>,
 }
 
@@ -35,17 +36,17 @@ impl<'a> Files<'a> {
         Self { budget, sources, diagnostics, open: Vec::new(), done: HashMap::new(), faulty: None }
     }
 
-    /// Checks the file at `path`. There is no module exactly when an error was reported.
+    /// The checked module of the file at `path`, or `None` after reporting an error.
     pub fn load(mut self, path: &Path) -> Option<Arc<Module>> {
         self.open_file(path, None)
     }
 
-    /// As much as could be checked of the file at `path`, for an editor.
+    /// As much as could be checked of the file at `path`, for an editor, or `None` if the file cannot be read.
     pub fn draft(mut self, path: &Path) -> Option<Arc<Module>> {
         self.open_file(path, None).or(self.faulty)
     }
 
-    /// Follows a `use` in the file being checked.
+    /// The module that a `use` in the current file names, or `None` if that file is unreadable or has an error.
     pub(super) fn follow(&mut self, relative: &str, span: Span) -> Option<Arc<Module>> {
         let (_, user) = self.open.last().expect("a `use` stands in an open file");
         let path = user.parent().unwrap_or(Path::new("")).join(relative);
@@ -105,7 +106,7 @@ impl<'a> Files<'a> {
         Ok(decoded)
     }
 
-    /// What to do about a file that cannot be read.
+    /// The help text for a file that cannot be read.
     fn advice(&self, path: &Path) -> String {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         let whole = path.with_added_extension("game");

@@ -1,4 +1,4 @@
-//! What to say of a value of the wrong type, or of two that disagree.
+//! The errors for a value of the wrong type, and for two values whose types disagree.
 
 use super::Type;
 use super::infer::Typer;
@@ -10,7 +10,7 @@ pub const TUPLE_OR_LIST: &str =
     "parentheses make a tuple and square brackets a list: write `[a, b]` in place of `(a, b)`";
 
 impl Typer<'_> {
-    /// Reports that `expr` is of type `found`, but something `needs` another.
+    /// Reports that `expr` has the wrong type, `found`. `needs` ends the message, as in "`+` needs a number".
     pub fn mismatch(&mut self, expr: &Expr, found: &Type, needs: &str, help: &str) -> Type {
         let message = format!("`{}` is {}, but {needs}", self.sources.quote(expr.span), found.describe());
         let error = match found {

@@ -1,11 +1,15 @@
-//! Syntax tree to checked module: names resolved, types verified, `use` followed.
+//! Turns a syntax tree into a checked [`Module`]. `load` reads a file and the files that it uses. `declare` takes the
+//! declarations in order: `resolve` replaces each name by an index, and `infer` finds and checks the types. A file with
+//! no error is then searched for likely mistakes, which get warnings.
 //!
 //! Nothing is evaluated here, so a module is valid for every value of its parameters.
 
 mod boards;
 mod builtin;
 mod calls;
+mod comparisons;
 mod declare;
+mod expr;
 mod infer;
 mod lints;
 mod load;
@@ -16,6 +20,7 @@ mod operators;
 mod parts;
 mod players;
 mod resolve;
+mod structure;
 pub mod tree;
 mod types;
 
@@ -34,25 +39,27 @@ pub use load::Files;
 pub use parts::unknown_part;
 pub use types::Type;
 
-/// What an expression from outside a file may see of it.
+/// Which names an expression from the command line may use.
 #[derive(Clone, Copy)]
 pub enum Setting {
-    /// The declarations before this constant, as its own default does.
+    /// The declarations before the constant with this index, which are those that its default sees.
     InPlaceOf(usize),
     /// Every declaration.
     Constant,
     /// Every declaration, the functions for claims, and a position `A`.
     Claim,
-    /// The same, for an expression that gives a position of another game.
+    /// All that `Claim` sees, for an expression that gives a position of another game.
     Image,
 }
 
-/// Checks an expression from the command line against a module. `variables` are further parameters of its body, after `A`.
+/// Checks an expression from the command line against a module, and gives its body and type. The body's parameters are
+/// `A`, if `setting` has it, and then `variables`. Errors and warnings go to `diagnostics`.
 pub fn expression(
     module: &Module,
     sources: &Sources,
     expr: &ast::Expr,
-    (setting, variables): (Setting, &[(String, Type)]),
+    setting: Setting,
+    variables: &[(String, Type)],
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<(Body, Type), ()> {
     let before = diagnostics.len();
@@ -61,7 +68,7 @@ pub fn expression(
     let mut parameters = Vec::new();
     let mut types = Vec::new();
     match setting {
-        Setting::InPlaceOf(constant) => resolver.horizon = module.constants[constant].span.start(),
+        Setting::InPlaceOf(constant) => resolver.visible_before = module.constants[constant].span.start(),
         Setting::Constant => {}
         Setting::Claim | Setting::Image => {
             resolver.in_claim = true;

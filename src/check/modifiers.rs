@@ -1,4 +1,4 @@
-//! Checks that `for`, `changes`, `into` and `start` fit the board, and warns where they seem to state another game than is meant.
+//! Checks that `for`, `changes`, `into` and `start` fit the board, and warns where `changes` seems to be mistaken.
 
 use std::collections::HashMap;
 
@@ -9,7 +9,7 @@ use crate::base::source::Span;
 use crate::base::words::listed;
 use crate::syntax::ast::{ClauseKind, DeclarationKind, File};
 
-/// The errors for the modifiers that stand on the wrong clause or board, and for those that are missing.
+/// Reports the modifiers that stand on the wrong clause or board, and the modifiers that are missing.
 pub fn errors(file: &File, module: &Module, diagnostics: &mut Vec<Diagnostic>) {
     let Some(board) = module.board_kind() else { return };
     let moves: HashMap<Span, &Clause> = module.moves.iter().map(|clause| (clause.span, clause)).collect();
@@ -37,7 +37,8 @@ pub fn errors(file: &File, module: &Module, diagnostics: &mut Vec<Diagnostic>) {
     }
 }
 
-/// `parameters` is the place after which a modifier belongs.
+/// The error for a move that lacks a required `changes` or `into`, or `None` if nothing is missing. The modifier
+/// belongs after `parameters`.
 fn missing_modifier(module: &Module, clause: &Clause, parameters: Span) -> Option<Diagnostic> {
     let (message, modifier, reason) = if module.parts.len() > 1 && clause.changes.is_none() {
         let named: Vec<usize> = (0..module.parts.len()).filter(|&part| reads(clause, part)).collect();
@@ -55,7 +56,8 @@ fn missing_modifier(module: &Module, clause: &Clause, parameters: Span) -> Optio
     Some(error.at(parameters, format!("add `{modifier}` after this")).help(help).fix_at(end, format!(" {modifier}")))
 }
 
-/// The errors for the parts that hold one element and that `start` does not give, whose type is `start`.
+/// Reports each part declared with `in` to which the file's `start` gives no value. The argument `start` is the type of
+/// that declaration, if the file has one.
 pub fn missing_starts(module: &Module, start: Option<&Type>, diagnostics: &mut Vec<Diagnostic>) {
     let is_given = |name: &String| match module.start.as_ref().map(|start| &start.body.expr.kind) {
         Some(Kind::Record(record)) => record.names.contains(name),
@@ -70,7 +72,8 @@ pub fn missing_starts(module: &Module, start: Option<&Type>, diagnostics: &mut V
     }
 }
 
-/// The warnings about the parts that the clauses do and do not change.
+/// Warns about a part that no move changes, a part that a move lists after `changes` but never constrains, and a part
+/// that a move sets but does not list.
 pub fn warnings(module: &Module, diagnostics: &mut Vec<Diagnostic>) {
     let changes = |clause: &Clause, part| clause.changes.as_ref().is_none_or(|listed| listed.contains(&part));
     for (part, name) in module.part_names.iter().enumerate() {
@@ -108,7 +111,7 @@ fn is_after(clause: &Clause, expr: &Expr) -> bool {
     matches!((&clause.body.parameters[1].kind, &expr.kind), (PatternKind::Slot(after), Kind::Local(slot)) if slot == after)
 }
 
-/// Whether the clause may look at one part of B: by name, or by using B whole.
+/// Whether the clause may read this part of B, either by name or by using B as a whole.
 fn reads(clause: &Clause, part: usize) -> bool {
     let all = || clause.body.expr.walk();
     let of_others =
@@ -116,7 +119,8 @@ fn reads(clause: &Clause, part: usize) -> bool {
     all().filter(|expr| is_after(clause, expr)).count() > of_others.count()
 }
 
-/// If `expr` is `B.part = e`, and e is not that same part: the part, and where it stands.
+/// For `B.part = e`: the index of the part and the span of `B.part`. Gives `None` if `expr` has another form, or if e
+/// is the same part of a position, as in `B.pile = A.pile`.
 fn new_value(clause: &Clause, expr: &Expr) -> Option<(usize, Span)> {
     let Kind::Compare(left, links) = &expr.kind else { return None };
     let ([(operator, right)], Kind::Part(base, part)) = (&links[..], &left.kind) else { return None };

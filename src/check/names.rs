@@ -1,4 +1,4 @@
-//! What a name means where it is used, and what to say when it means nothing.
+//! Looks up names and calls, and explains an unknown name with a guess at what was meant.
 
 use super::resolve::Resolver;
 use super::tree::{Expr, Global, Kind, Module};
@@ -35,8 +35,8 @@ impl Resolver<'_> {
         if let Some(Global::Game(index)) = global {
             return self.game(index, arguments);
         }
-        if global.is_none() && Builtin::named(&name.text).is_none() && self.doubtful.contains(&name.text) {
-            // It may be a game, whose arguments are not expressions.
+        if global.is_none() && Builtin::named(&name.text).is_none() && self.maybe_declared.contains(&name.text) {
+            // The name may be that of a game, whose `name = value` arguments must not be read as expressions.
             return Kind::Invalid;
         }
         match (global, Builtin::named(&name.text)) {
@@ -56,8 +56,9 @@ impl Resolver<'_> {
         }
     }
 
+    /// The visible top-level declaration called `name`, which is marked as used, or `None` if no such name is visible.
     fn global(&mut self, name: &str) -> Option<Global> {
-        let &(global, _) = self.module.names.get(name).filter(|(_, span)| span.start() < self.horizon)?;
+        let &(global, _) = self.module.names.get(name).filter(|(_, span)| span.start() < self.visible_before)?;
         self.used.insert(global);
         Some(global)
     }
@@ -88,9 +89,9 @@ impl Resolver<'_> {
         if let Some(error) = matches!(builtin, Builtin::Query(_)).then(|| self.outside_claim(name)).flatten() {
             return self.fail(error);
         }
-        let adjacent = self.module.adjacent.as_ref().filter(|clause| clause.span.start() < self.horizon);
+        let adjacent = self.module.adjacent.as_ref().filter(|clause| clause.span.start() < self.visible_before);
         if builtin.needs_adjacent() && adjacent.is_none() {
-            if self.doubtful.contains("adjacent") {
+            if self.maybe_declared.contains("adjacent") {
                 return Kind::Invalid;
             }
             let error = Diagnostic::error(
@@ -104,7 +105,7 @@ impl Resolver<'_> {
         Kind::Builtin(builtin, arguments)
     }
 
-    /// Notes a call that only a claim may make, and gives the error if this is no claim.
+    /// Records a call that only a claim may make. Gives the error for it, or `None` if such calls are allowed here.
     fn outside_claim(&mut self, name: &Name) -> Option<Diagnostic> {
         self.claim_only.get_or_insert(name.span);
         (!self.in_claim).then(|| {
@@ -142,7 +143,7 @@ impl Resolver<'_> {
     }
 
     fn unknown(&mut self, name: &str, span: Span) -> Kind {
-        if self.doubtful.contains(name) {
+        if self.maybe_declared.contains(name) {
             return Kind::Invalid;
         }
         let unknown = Diagnostic::error(Code::UnknownName, format!("`{name}` is not defined"));
@@ -202,11 +203,13 @@ impl Resolver<'_> {
         self.fail(error)
     }
 
+    /// The names of the variables and the top-level declarations that are in scope.
     pub fn visible(&self) -> impl Iterator<Item = &str> {
-        let globals = self.module.names.iter().filter(|(_, (_, span))| span.start() < self.horizon);
+        let globals = self.module.names.iter().filter(|(_, (_, span))| span.start() < self.visible_before);
         self.locals.iter().map(|local| local.name.text.as_str()).chain(globals.map(|(name, _)| name.as_str()))
     }
 
+    /// Where the file declares a name that is not yet in scope, or `None` if the file never declares it.
     fn declared_later(&self, wanted: &str) -> Option<Span> {
         let Some(file) = self.file else { return self.module.names.get(wanted).map(|found| found.1) };
         file.declarations.iter().find_map(|declaration| match &declaration.kind {

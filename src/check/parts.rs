@@ -10,17 +10,19 @@ use crate::base::words::{listed, nearest};
 use crate::syntax::ast::{self, ExprKind, Name};
 
 impl Resolver<'_> {
-    /// The index of a part, or `None` once it has been reported that there is none.
+    /// The index of the part called `name`, or `None` if the board has no such part. That is reported, unless a faulty
+    /// declaration may have declared the name.
     pub fn part_named(&mut self, name: &Name) -> Option<usize> {
         let names = &self.module.part_names;
         let found = names.iter().position(|part| *part == name.text);
-        if found.is_none() && !self.doubtful.contains(&name.text) {
+        if found.is_none() && !self.maybe_declared.contains(&name.text) {
             self.fail(unknown_part(&name.text, names).at(name.span, "unknown part"));
         }
         found
     }
 
-    /// Resolves an expression in a place where a position is expected. There `(pile = 8)` is no comparison.
+    /// Resolves an expression where a position is expected. There `(pile = 8)` gives a value to a part, and is not a
+    /// comparison.
     pub fn position(&mut self, expr: &ast::Expr) -> Expr {
         let has_parts = self.is_image || !self.module.parts.is_empty() || matches!(expr.kind, ExprKind::Record(_));
         let kind = with_stack(|| match (&expr.kind, expr.as_record()) {
@@ -42,7 +44,8 @@ impl Resolver<'_> {
         Expr { kind, span: expr.span }
     }
 
-    /// The arguments of `grundy` or its kin. A position needs no parentheses of its own there.
+    /// Resolves the arguments of a query such as `grundy`. `grundy(pile = 8, limit = 7)` has a single argument, a
+    /// position.
     pub fn positions(&mut self, arguments: &[ast::Expr]) -> Vec<Expr> {
         let fields: Option<Vec<_>> = arguments.iter().map(ast::Expr::as_assignment).collect();
         match (fields, arguments) {
@@ -53,7 +56,8 @@ impl Resolver<'_> {
         }
     }
 
-    /// Whether it gives values to parts, and could not be read as comparisons.
+    /// Whether `expr` has the form `(pile = 8, …)`, names only parts, and cannot be read as comparisons because some
+    /// name is not in scope.
     pub fn can_only_be_position(&self, expr: &ast::Expr) -> bool {
         let Some(fields) = expr.as_record().filter(|_| !self.module.parts.is_empty()) else { return false };
         let names = || fields.iter().map(|(name, _)| &name.text);

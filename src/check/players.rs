@@ -6,7 +6,7 @@ use crate::base::words::nearest;
 use crate::syntax::ast::Name;
 use crate::values::Player;
 
-/// The player that a word names, or `None` once the mistake is reported.
+/// The player that `word` names, or `None` after reporting that it is neither `left` nor `right`.
 pub fn named(word: &Name, diagnostics: &mut Vec<Diagnostic>) -> Option<Player> {
     let player = Player::BOTH.into_iter().find(|player| player.word() == word.text);
     if player.is_none() {
@@ -18,6 +18,8 @@ pub fn named(word: &Name, diagnostics: &mut Vec<Diagnostic>) -> Option<Player> {
     player
 }
 
+/// Warns about a move that is called `left` or `right` but has no `for`. An impartial game gets the warning only if
+/// those two are its only moves.
 pub fn warnings(module: &Module, diagnostics: &mut Vec<Diagnostic>) {
     let namesake =
         |clause: &Clause| Player::BOTH.into_iter().find(|player| clause.name.eq_ignore_ascii_case(player.word()));

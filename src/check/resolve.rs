@@ -1,4 +1,4 @@
-//! Turns one declaration's expression into a [`Body`], giving each variable a slot.
+//! Name resolution: turns one declaration's expression into a [`Body`], giving each variable a slot in its frame.
 
 use std::collections::HashSet;
 
@@ -11,23 +11,23 @@ use crate::syntax::ast::{self, ExprKind, Level, Name, Operator};
 
 pub struct Resolver<'a> {
     pub module: &'a Module,
-    /// Names that a faulty declaration may have meant to declare. Using one is no further error.
-    pub doubtful: &'a HashSet<String>,
+    /// Names that a faulty declaration may have meant to declare. Using such a name causes no further error.
+    pub maybe_declared: &'a HashSet<String>,
     pub diagnostics: &'a mut Vec<Diagnostic>,
-    /// The file that the expression stands in, if it does.
+    /// The file that contains the expression, or `None` for an expression from the command line.
     pub file: Option<&'a ast::File>,
     /// The name being declared.
     pub own: Option<&'a Name>,
-    /// Only what is declared before this offset is seen.
-    pub horizon: usize,
+    /// Only the declarations that start before this offset in the file are in scope.
+    pub visible_before: usize,
     /// Whether the functions for claims may be called.
     pub in_claim: bool,
-    /// The first call of one.
+    /// The first call of a function that only claims may call.
     pub claim_only: Option<Span>,
     pub used: HashSet<Global>,
     /// The variables in scope, innermost last.
     pub locals: Vec<Local>,
-    /// A position that is written by its parts belongs to another game.
+    /// Whether a position written as `(name = value, …)` belongs to another game, so that its names are not looked up.
     pub is_image: bool,
     /// The name of each slot.
     slots: Vec<String>,
@@ -40,14 +40,14 @@ pub struct Local {
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(module: &'a Module, doubtful: &'a HashSet<String>, diagnostics: &'a mut Vec<Diagnostic>) -> Self {
+    pub fn new(module: &'a Module, maybe_declared: &'a HashSet<String>, diagnostics: &'a mut Vec<Diagnostic>) -> Self {
         Self {
             module,
-            doubtful,
+            maybe_declared,
             diagnostics,
             file: None,
             own: None,
-            horizon: usize::MAX,
+            visible_before: usize::MAX,
             in_claim: false,
             claim_only: None,
             used: HashSet::new(),
@@ -57,7 +57,8 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// A clause's parameters are dictated by its kind, so it need not use them.
+    /// Resolves the body of a clause or a constant. A clause cannot choose its parameters, so unused ones get no
+    /// warning.
     pub fn body(&mut self, parameters: &[ast::Pattern], expr: &ast::Expr) -> Body {
         self.body_of(parameters, |this| this.expr(expr))
     }
@@ -68,6 +69,7 @@ impl<'a> Resolver<'a> {
         Body { parameters, expr, slots: self.slots.len(), names: self.slots.as_slice().into() }
     }
 
+    /// Resolves the body of a function, and warns about unused parameters.
     pub fn function(&mut self, parameters: &[ast::Pattern], expr: &ast::Expr) -> Body {
         self.scoped(|this| this.body(parameters, expr))
     }
@@ -138,7 +140,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// `outer`, and `inner` in the scope of `pattern`.
+    /// Resolves `outer`, and then `inner` with the variables of `pattern` in scope.
     pub fn binding(
         &mut self,
         pattern: &ast::Pattern,
@@ -180,7 +182,8 @@ impl<'a> Resolver<'a> {
         patterns.iter().map(|pattern| self.pattern(pattern, siblings)).collect()
     }
 
-    /// Brings a pattern's names into scope. None may repeat a local from `siblings` on.
+    /// Brings a pattern's names into scope. A name that is already in `self.locals[siblings..]` is reported as bound
+    /// twice.
     fn pattern(&mut self, pattern: &ast::Pattern, siblings: usize) -> Pattern {
         let mut all = |parts: &[ast::Pattern]| parts.iter().map(|part| self.pattern(part, siblings)).collect();
         let kind = match &pattern.kind {
@@ -188,12 +191,12 @@ impl<'a> Resolver<'a> {
             ast::PatternKind::List(parts) => PatternKind::List(all(parts)),
             ast::PatternKind::Name(name) if name == "_" => PatternKind::Anything,
             ast::PatternKind::Name(name) => {
-                if let Some(twin) =
+                if let Some(duplicate) =
                     self.locals[siblings..].iter().rev().take(1000).find(|local| local.name.text == *name)
                 {
                     let error = Diagnostic::error(Code::DuplicateVariable, format!("`{name}` is bound twice at once"))
                         .at(pattern.span, "the second")
-                        .at(twin.name.span, "the first")
+                        .at(duplicate.name.span, "the first")
                         .help("use two names; to require that they are equal, say so with `=`");
                     self.diagnostics.push(error);
                 }

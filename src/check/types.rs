@@ -1,4 +1,4 @@
-//! Static types, and how two of them meet.
+//! Static types, and the common supertype of two types.
 
 use std::sync::Arc;
 
@@ -11,17 +11,19 @@ pub enum Type {
     Int,
     Bool,
     Text,
-    /// The value of a two-player game. An integer is one too.
+    /// The value of a two-player game. `Int` is a subtype of this.
     Value,
     Tuple(Arc<[Type]>),
     List(Arc<Type>),
     Set(Arc<Type>),
+    /// A set of the nameless stones of a `piles` board.
     PileStones,
     /// A position of a sum, or of a summand.
     Position,
     /// A position of the file's own `state`.
     State,
-    /// The same with some parts left out, or one of another game. It can only be read as a position.
+    /// A position of a `state` with some parts left out, or a position of another game. It can only be used where a
+    /// position is expected.
     SomeParts,
     Game,
 }
@@ -35,7 +37,8 @@ impl Type {
         Type::Set(Arc::new(element))
     }
 
-    /// The least type that holds the values of both, if there is one. `{}` is also a PileStones.
+    /// The least common supertype of the two types, or `None` if they have no common supertype. The type of `{}` is
+    /// also a subtype of `PileStones`.
     pub fn join(&self, other: &Type) -> Option<Type> {
         match (self, other) {
             (Type::Never, either) | (either, Type::Never) => Some(either.clone()),
@@ -51,7 +54,7 @@ impl Type {
         }
     }
 
-    /// Whether every value of this type is one of `wanted`.
+    /// Whether this type is a subtype of `wanted`.
     pub fn fits(&self, wanted: &Type) -> bool {
         self.join(wanted).as_ref() == Some(wanted)
     }
@@ -64,7 +67,7 @@ impl Type {
         matches!(self, Type::Set(_) | Type::PileStones)
     }
 
-    /// What iterating over it gives.
+    /// The type of the elements, or `None` if this type cannot be iterated over.
     pub fn element(&self) -> Option<Type> {
         match self {
             Type::List(element) | Type::Set(element) => Some((**element).clone()),
@@ -73,15 +76,17 @@ impl Type {
         }
     }
 
+    /// Whether this type is `part`, or contains `part` at any depth.
     pub fn holds(&self, part: &Type) -> bool {
         self == part || self.parts().iter().any(|inner| inner.holds(part))
     }
 
+    /// The number of nodes in this type.
     pub fn size(&self) -> usize {
         1 + self.parts().iter().map(Type::size).sum::<usize>()
     }
 
-    /// The same type, with integers wherever nothing decided it.
+    /// This type with each `Never` replaced by `Int`, so that `[]` becomes a list of integers.
     pub fn or_integers(&self) -> Type {
         match self {
             Type::Never => Type::Int,
@@ -100,7 +105,7 @@ impl Type {
         }
     }
 
-    /// In words, with its article: "a set of pairs of numbers".
+    /// The type in words, with an article, such as "a set of pairs of numbers".
     pub fn describe(&self) -> String {
         match self {
             Type::Never => "a value".to_owned(),

@@ -1,4 +1,4 @@
-//! `adjacent`, and the functions that depend on it.
+//! Evaluates the `adjacent` clause into an adjacency list, and computes neighbours and connected components.
 
 use super::{Evaluator, Set, Value};
 use crate::base::convert::Convert;
@@ -38,8 +38,9 @@ impl Evaluator<'_> {
         Ok(table)
     }
 
-    /// If the clause only looks its two stones up in constant lists of edges: those lists. Reading them spares trying
-    /// every pair of stones.
+    /// The constant lists of edges in which `expr` looks up its two stones, as in `(x, y) in E or (y, x) in E`, or
+    /// `None` if `expr` has another form or a list fails to evaluate. Reading the lists saves testing every pair of
+    /// stones.
     fn listed_edges(&mut self, body: &Body, expr: &Expr) -> Option<Vec<Value>> {
         let (pair, list) = match &expr.kind {
             Kind::Or(items) => {
@@ -61,6 +62,7 @@ impl Evaluator<'_> {
         suits.then(|| self.fragment(list, body.slots, Vec::new()).ok().map(|edges| vec![edges]))?
     }
 
+    /// Whether two stones differ and the `adjacent` clause holds of them in either order.
     fn by_clause(&mut self, x: &Value, y: &Value) -> Result<bool> {
         let scheme = self.scheme;
         let clause = scheme.module.adjacent.as_ref().expect("the checker saw `adjacent`");

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::board::too_large;
-use super::foresight::Size;
+use super::size_bound::Size;
 use super::{Board, Evaluator, Meter, Position, Replacements, Rule, Scheme, Value};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::{Code, Diagnostic, Result, tidy};
@@ -17,12 +17,13 @@ const MAX_STEPS: u64 = 1_000_000_000;
 #[derive(Clone)]
 pub enum Replacement {
     Value(Value),
-    /// Evaluated where the default would be, with these arguments.
+    /// An expression with its arguments. It is evaluated at the point where the default would be.
     Expression(Arc<Body>, Vec<Value>),
 }
 
 impl Scheme {
-    /// Binds a module, or gives every independent error in its constants.
+    /// Evaluates a module with some parameters replaced, and gives the game, or every independent error in its
+    /// constants.
     pub fn bind(
         module: Arc<Module>,
         replacements: &[(usize, Replacement)],
@@ -31,7 +32,7 @@ impl Scheme {
         Self::bind_within(module, replacements, &mut Meter::new(budget, MAX_STEPS))
     }
 
-    /// The `used`-th game of this file, with some parameters replaced.
+    /// The game with the index `used` in [`Module::uses`], with some parameters replaced. Equal calls share one result.
     pub(super) fn call_game(&self, used: usize, mut values: Replacements, meter: &mut Meter) -> Result<Arc<Scheme>> {
         values.sort_by_key(|(param, _)| *param);
         let key = (used, values);
@@ -82,7 +83,7 @@ impl Scheme {
                     .and_then(|()| scheme.metered(meter, |evaluator| evaluator.call(&constant.body, &[]))),
             };
             if let Some((kind, _)) = board {
-                value = value.and_then(|value| scheme.lay_board(kind, &value, meter));
+                value = value.and_then(|value| scheme.set_board(kind, &value, meter));
                 value = value.map_err(|error| error.or_at(constant.body.expr.span, "this board"));
             }
             errors.extend(value.as_ref().err().cloned());
@@ -100,12 +101,12 @@ impl Scheme {
         }
         scheme
             .tabulate_adjacency(usize::MAX, meter)
-            .and_then(|()| scheme.settle_start(meter))
+            .and_then(|()| scheme.set_start(meter))
             .map_err(|error| vec![error])?;
         Ok(scheme)
     }
 
-    /// Runs `work` on an evaluator that spends from `meter`.
+    /// Runs `work` on an evaluator whose steps are charged to `meter`.
     fn metered<T>(&self, meter: &mut Meter, work: impl FnOnce(&mut Evaluator) -> Result<T>) -> Result<T> {
         let mut evaluator = Evaluator::new(self, Meter::new(meter.budget, meter.left()));
         let result = work(&mut evaluator)?;
@@ -113,7 +114,8 @@ impl Scheme {
         Ok(result)
     }
 
-    /// Builds the table once the board and `adjacent` both lie before `offset`.
+    /// Builds the adjacency list, if it is not built yet, the board is known, and `adjacent` is declared before
+    /// `offset`.
     fn tabulate_adjacency(&mut self, offset: usize, meter: &mut Meter) -> Result<()> {
         let declared = self.module.adjacent.as_ref().is_some_and(|clause| clause.span.start() < offset);
         if declared && self.adjacency.is_none() && self.board.is_some() {
@@ -134,7 +136,7 @@ impl Scheme {
             }
             BoardKind::Piles | BoardKind::Stones | BoardKind::Heaps | BoardKind::Sum => vec![&body.expr],
         };
-        // An error is met again when the expression is evaluated in earnest.
+        // Errors are ignored here, because evaluating the board will raise them again.
         collections.into_iter().try_for_each(|expr| {
             match evaluator.inside(body, &[], |evaluator| evaluator.least_size(expr, most)) {
                 Ok(Size::Exactly(size)) if size > most => Err(too_large(kind, &grouped(size))),
@@ -145,8 +147,8 @@ impl Scheme {
     }
 
     /// Sets the board and the default start, and gives `X`.
-    fn lay_board(&mut self, kind: BoardKind, value: &Value, meter: &mut Meter) -> Result<Value> {
-        self.start = self.board.insert(Board::lay(kind, &self.module, value, meter)?).whole();
+    fn set_board(&mut self, kind: BoardKind, value: &Value, meter: &mut Meter) -> Result<Value> {
+        self.start = self.board.insert(Board::new(kind, &self.module, value, meter)?).whole();
         Ok(match self.state() {
             // Without a set the name `X` is not defined, so its value is never read.
             Some(state) => state.x.clone().map_or(Value::Int(0), Value::Set),
@@ -154,7 +156,8 @@ impl Scheme {
         })
     }
 
-    fn settle_start(&mut self, meter: &mut Meter) -> Result<()> {
+    /// Evaluates the file's `start` if it has one, and checks that the start passes the `position` clauses.
+    fn set_start(&mut self, meter: &mut Meter) -> Result<()> {
         let module = self.module.clone();
         let (_, x) = module.board.expect("a checked module has a board");
         let span = module.start.as_ref().map_or(&module.constants[x].body, |start| &start.body).expr.span;

@@ -7,7 +7,7 @@ use crate::base::source::Span;
 use crate::check::tree::{Binders, Body, Expr, Kind, Op, Pattern, Quantifier};
 
 const MAX_LABELS: usize = 10;
-/// Of a failed `exists`, so many choices are compared.
+/// The most bindings of a false `exists` that are compared to find the one nearest to being true.
 const MAX_CHOICES: usize = 10_000;
 
 pub type Labels = Vec<(Span, String)>;
@@ -21,6 +21,7 @@ impl Evaluator<'_> {
         Ok(labels.split_off(labels.len().saturating_sub(MAX_LABELS)))
     }
 
+    /// Adds labels for the parts of the condition `expr` that decide its value.
     fn decide(&mut self, expr: &Expr, labels: &mut Labels) -> Result<()> {
         let holds = self.truth(expr)?;
         with_stack(|| match &expr.kind {
@@ -34,7 +35,7 @@ impl Evaluator<'_> {
                 self.decide_first(premises, false, labels)?;
                 if labels.len() == before { self.decide(conclusion, labels) } else { Ok(()) }
             }
-            // All of them matter. One function may serve several, so its body is not entered.
+            // Every operand matters here. Calls are not entered, because several operands may call the same function.
             Kind::And(items) | Kind::Or(items) => items.iter().try_for_each(|item| match item.kind {
                 Kind::Quantifier(..) | Kind::Let(..) => self.decide(item, labels),
                 Kind::Compare(..) | Kind::And(_) if !holds => self.decide(item, labels),
@@ -107,6 +108,7 @@ impl Evaluator<'_> {
         })
     }
 
+    /// Labels the first item whose value is `wanted`, if any.
     fn decide_first(&mut self, items: &[Expr], wanted: bool, labels: &mut Labels) -> Result<()> {
         for item in items {
             if self.truth(item)? == wanted {
@@ -116,7 +118,7 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    /// The witness of an `exists`, or the counterexample to a `forall`.
+    /// Labels the witness of an `exists`, or the counterexample to a `forall`.
     fn decide_binding(&mut self, binders: &Binders, body: &Expr, wanted: bool, labels: &mut Labels) -> Result<()> {
         self.each(binders, &mut |this| Ok(this.truth(body)? != wanted))?;
         binders
@@ -127,24 +129,25 @@ impl Evaluator<'_> {
         self.decide(body, labels)
     }
 
-    /// For an `exists` that fails: the least miss, and the place of the first choice that has it.
+    /// For a false `exists`: the least branch distance of its body, and the index of the first binding with that
+    /// distance. Gives `None` if there are no bindings.
     fn nearest(&mut self, binders: &Binders, body: &Expr) -> Result<Option<(u64, usize)>> {
-        let mut misses = Vec::new();
+        let mut distances = Vec::new();
         self.each(binders, &mut |this| {
-            misses.push(this.miss(body)?);
-            Ok(misses.len() < MAX_CHOICES)
+            distances.push(this.branch_distance(body)?);
+            Ok(distances.len() < MAX_CHOICES)
         })?;
-        Ok(misses.into_iter().zip(0..).min())
+        Ok(distances.into_iter().zip(0..).min())
     }
 
-    /// A rough measure of how far a false condition is from being true.
-    fn miss(&mut self, expr: &Expr) -> Result<u64> {
+    /// A rough measure of how far a false condition is from being true, such as |a − b| for `a = b`.
+    fn branch_distance(&mut self, expr: &Expr) -> Result<u64> {
         with_stack(|| match &expr.kind {
             // What follows a false part may not be safe to evaluate.
             Kind::And(items) => {
                 for (item, after) in items.iter().zip((0..items.len() as u64).rev()) {
                     if !self.truth(item)? {
-                        return Ok(self.miss(item)?.saturating_add(after << 16));
+                        return Ok(self.branch_distance(item)?.saturating_add(after << 16));
                     }
                 }
                 Ok(0)
@@ -152,12 +155,14 @@ impl Evaluator<'_> {
             Kind::Let(pattern, pair) => {
                 let value = self.eval(&pair[0])?;
                 self.bind(pattern, value)?;
-                self.miss(&pair[1])
+                self.branch_distance(&pair[1])
             }
             Kind::Quantifier(Quantifier::Exists, binders, body) => {
                 Ok(self.nearest(binders, body)?.map_or(u64::MAX, |nearest| nearest.0))
             }
-            Kind::Or(items) => items.iter().try_fold(u64::MAX, |least, item| Ok(self.miss(item)?.min(least))),
+            Kind::Or(items) => {
+                items.iter().try_fold(u64::MAX, |least, item| Ok(self.branch_distance(item)?.min(least)))
+            }
             Kind::Compare(left, links) if links.len() == 1 && links[0].0.op == Op::Equal => {
                 Ok(match (self.eval(left)?, self.eval(&links[0].1)?) {
                     (Value::Int(a), Value::Int(b)) => a.abs_diff(b),

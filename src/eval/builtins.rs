@@ -57,7 +57,7 @@ impl Evaluator<'_> {
                 (Builtin::Min, [Value::Set(Set::Range(low, _))]) => *low,
                 (Builtin::Max, [Value::Set(Set::Range(_, high))]) => *high,
                 (_, [collection]) => {
-                    self.meter.foresee(collection.len())?;
+                    self.meter.require_steps(collection.len())?;
                     self.aggregate(builtin, collection.elements())?
                 }
                 _ => self.aggregate(builtin, arguments.iter().cloned())?,

@@ -12,7 +12,7 @@ use crate::base::words::counted;
 use crate::check::tree::{Binders, Body, Collection, Expr, Group, Kind, Op, Pattern, PatternKind, Quantifier};
 use crate::check::{Builtin, Query};
 
-/// An operation is a step, and so is fetching each of about two operands.
+/// The steps charged for one operation: one for the operation itself, and about two for fetching its operands.
 const STEPS_PER_OPERATION: u64 = 3;
 
 /// Answers the questions that claims ask about solved games.
@@ -30,7 +30,8 @@ pub struct Evaluator<'a> {
     pub scheme: &'a Scheme,
     pub meter: Meter<'a>,
     pub(super) oracle: Option<&'a mut dyn Oracle>,
-    /// Whether a variable runs over `subsets(…)` without building it, so that their number has no limit.
+    /// Whether a variable that ranges over `subsets(…)` gets the subsets one at a time. The set of all of them is then
+    /// never built, so the limit on collections does not apply.
     pub walks_subsets: bool,
     /// The frames of the calls in progress; the innermost starts at `base`.
     stack: Vec<Value>,
@@ -55,7 +56,8 @@ impl<'a> Evaluator<'a> {
         self.inside(body, arguments, |this| this.eval(&body.expr))
     }
 
-    /// Evaluates a part of a body that has `slots` slots, given the values of its free ones.
+    /// Evaluates a subexpression of a body that has `slots` slots. `free` has the slot and the value of each free
+    /// variable.
     pub fn fragment(
         &mut self,
         expr: &Expr,
@@ -203,7 +205,7 @@ impl<'a> Evaluator<'a> {
             Kind::Filter(pattern, pair) => {
                 let mut kept = SetBuilder::default();
                 let domain = self.eval(&pair[0])?;
-                self.meter.foresee(domain.len())?;
+                self.meter.require_steps(domain.len())?;
                 for item in domain.elements() {
                     self.meter.charge(1)?;
                     self.bind(pattern, item.clone())?;
@@ -243,8 +245,8 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    /// Visits each binding that passes the `where`, the last variable fastest. Returns whether it
-    /// reached the end; if not, the variables keep the values at which it stopped.
+    /// Visits each binding that passes the `where`, with the last variable changing fastest. Returns whether every
+    /// binding was visited. If not, the variables keep the values at which `visit` stopped.
     pub fn each(&mut self, binders: &Binders, visit: Visit<'_, 'a>) -> Result<bool> {
         self.each_group(&binders.groups, &mut |this| match &binders.condition {
             Some(condition) if !this.truth(condition)? => Ok(true),

@@ -7,7 +7,7 @@ use crate::check::ValueQuery;
 use crate::check::tree::Op;
 use crate::values::Canonical;
 
-/// One of `<`, `<=`, `>` and `>=`. Each is false of two values that are confused.
+/// Evaluates `<`, `<=`, `>` or `>=` on game values. All four are false if the values are confused (incomparable).
 pub(super) fn compare(op: Op, left: &Value, right: &Value, budget: &Budget) -> Result<bool> {
     Ok(left.canonical().order(&right.canonical(), budget)?.is_some_and(|order| match op {
         Op::Less => order.is_lt(),
@@ -17,7 +17,7 @@ pub(super) fn compare(op: Op, left: &Value, right: &Value, budget: &Budget) -> R
     }))
 }
 
-/// `+` or `-`.
+/// Evaluates `+` or `-` on game values.
 pub(super) fn operate(op: Op, left: &Value, right: &Value, budget: &Budget) -> Result<Value> {
     let right = if op == Op::Subtract { right.canonical().negative(budget)? } else { right.canonical() };
     left.canonical().plus(&right, budget).map(Value::Canonical)

@@ -5,7 +5,9 @@ use crate::base::convert::Convert;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::words::shorten;
 
-/// Kahn's method, backwards: a vertex has its height once all that it leads to have theirs.
+/// For each vertex from 0, the length of the longest path from it along the edges `pairs`. Fails if they have a cycle.
+///
+/// This is Kahn's topological sort on the reversed graph: a vertex has its height once all its successors have theirs.
 pub fn heights(pairs: &Value, meter: &mut Meter) -> Result<Value> {
     meter.allocate(pairs.len())?;
     let vertex = |end: Value| ops::non_negative(end.int(), "a vertex of `heights`").map(|end| end.to_usize());
@@ -20,19 +22,19 @@ pub fn heights(pairs: &Value, meter: &mut Meter) -> Result<Value> {
         )),
         _ => failure,
     })?;
-    let mut waits_for = vec![0u32; count];
+    let mut out_degree = vec![0u32; count];
     let mut heights = vec![0; count];
-    backwards.iter().for_each(|&(_, from)| waits_for[from] += 1);
-    let mut ready: Vec<usize> = (0..count).filter(|&vertex| waits_for[vertex] == 0).collect();
+    backwards.iter().for_each(|&(_, from)| out_degree[from] += 1);
+    let mut ready: Vec<usize> = (0..count).filter(|&vertex| out_degree[vertex] == 0).collect();
     while let Some(vertex) = ready.pop() {
         let first = backwards.partition_point(|&(to, _)| to < vertex);
         for &(_, from) in backwards[first..].iter().take_while(|&&(to, _)| to == vertex) {
             heights[from] = heights[from].max(heights[vertex] + 1);
-            waits_for[from] -= 1;
-            ready.extend((waits_for[from] == 0).then_some(from));
+            out_degree[from] -= 1;
+            ready.extend((out_degree[from] == 0).then_some(from));
         }
     }
-    backwards.retain(|&(to, _)| waits_for[to] > 0);
+    backwards.retain(|&(to, _)| out_degree[to] > 0);
     if !backwards.is_empty() {
         return Err(cycle(&backwards, count));
     }
@@ -40,7 +42,8 @@ pub fn heights(pairs: &Value, meter: &mut Meter) -> Result<Value> {
     Ok(Value::List(list.into()))
 }
 
-/// Each of these edges leads to the start of another, so following them ends in a cycle.
+/// The error that shows a cycle. `backwards` has the edges, as (to, from), that the topological sort left over. Each
+/// leads to the start of another, so following them ends in a cycle.
 fn cycle(backwards: &[(usize, usize)], count: usize) -> Diagnostic {
     let mut next = vec![0; count];
     backwards.iter().for_each(|&(to, from)| next[from] = to);

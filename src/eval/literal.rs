@@ -1,4 +1,5 @@
-//! The meaning of a file's rule: try every B that some clause is asked about.
+//! The meaning of a file's rule: try every candidate B. If B passes `position` and `measure`, and some `move` clause is
+//! true of A and B, then B is an option of A.
 //!
 //! On `heaps` the rule is about one heap, so here A is one heap and B is what may replace it.
 
@@ -10,18 +11,19 @@ use crate::check::tree::Clause;
 const QUICK_STONES: u128 = 16;
 const QUICK_STEPS: u64 = 4000;
 
+/// Finds the options of a position by evaluating a game's clauses on every candidate.
 pub struct Rule<'a> {
     scheme: &'a Scheme,
     evaluator: Evaluator<'a>,
     measure: Option<&'a Clause>,
 }
 
-/// A position about to be moved from, with what every candidate needs of it.
+/// The position A that a move starts from, with the values that are computed once for all its candidates.
 struct Origin<'p, 'c> {
     position: &'p Position,
     value: Value,
     measure: Option<Value>,
-    /// The clauses in question, each with its domain.
+    /// The clauses to test, each with its domain.
     clauses: Vec<(&'c Clause, Domain<'c>)>,
 }
 
@@ -39,7 +41,8 @@ impl<'a> Rule<'a> {
         Self { measure: None, ..self }
     }
 
-    /// Whether every pair on a board of `piles`, `stones` or `state` can be read, with no error, in about the time that planning takes.
+    /// Whether the rule can be evaluated on every pair of positions, with no error, in about the time that planning
+    /// takes. The board must be `piles`, `stones` or `state`.
     pub fn is_quick(scheme: &'a Scheme, budget: &'a Budget) -> bool {
         let whole = scheme.board().whole();
         let mut rule =
@@ -54,7 +57,7 @@ impl<'a> Rule<'a> {
     /// Visits the options of `from`.
     pub fn each_option(&mut self, from: &Position, visit: &mut dyn FnMut(&Position) -> Result<()>) -> Result<()> {
         let origin = self.origin(from, &self.scheme.module.moves)?;
-        self.each_candidate(&origin, &mut |this, to| if this.judge(&origin, to, true)? { visit(to) } else { Ok(()) })
+        self.each_candidate(&origin, &mut |this, to| if this.accepts(&origin, to, true)? { visit(to) } else { Ok(()) })
     }
 
     /// Visits the positions that would be options of `from` if every `move` clause were true, and changed every part.
@@ -63,16 +66,16 @@ impl<'a> Rule<'a> {
         for (_, domain) in origin.clauses.iter_mut().filter(|(_, domain)| matches!(domain, Domain::Changes(_))) {
             *domain = Domain::Usual;
         }
-        self.each_candidate(&origin, &mut |this, to| if this.judge(&origin, to, false)? { visit(to) } else { Ok(()) })
+        self.each_candidate(&origin, &mut |this, to| if this.accepts(&origin, to, false)? { visit(to) } else { Ok(()) })
     }
 
-    /// Whether a candidate is one of those.
+    /// Whether [`Rule::each_below`] would visit the candidate `to`.
     pub fn is_below(&mut self, from: &Position, to: &Position) -> Result<bool> {
         let origin = self.origin(from, &[])?;
-        self.judge(&origin, to, false)
+        self.accepts(&origin, to, false)
     }
 
-    /// Visits each B that some clause is asked about, once.
+    /// Visits each B that is in the domain of some clause, once.
     fn each_candidate(
         &mut self,
         from: &Origin,
@@ -93,20 +96,20 @@ impl<'a> Rule<'a> {
         Ok(())
     }
 
-    /// Whether one of `moves` allows a step that the board lets through.
+    /// Whether one of `moves` allows a step. The step must be one that the board does not refuse.
     pub fn allows(&mut self, moves: &[Clause], from: &Position, to: &Position) -> Result<bool> {
         let origin = self.origin(from, moves)?;
         let is_asked = origin.clauses.iter().any(|&(_, domain)| self.scheme.board().is_candidate(from, to, domain));
-        Ok(is_asked && self.judge(&origin, to, true)?)
+        Ok(is_asked && self.accepts(&origin, to, true)?)
     }
 
-    /// Whether a clause is asked about such a step.
+    /// Whether a step that the board does not refuse is in the domain of `clause`.
     pub fn asks(&mut self, clause: &Clause, from: &Position, to: &Position) -> Result<bool> {
         let domain = self.domain(clause, from)?;
         Ok(self.scheme.board().is_candidate(from, to, domain))
     }
 
-    /// Which B a clause is asked about.
+    /// The candidates on which `clause` is tested, for a move from `from`.
     pub fn domain<'c>(&mut self, clause: &'c Clause, from: &Position) -> Result<Domain<'c>> {
         let Some(body) = &clause.into else {
             return Ok(clause.changes.as_deref().map_or(Domain::Usual, Domain::Changes));
@@ -119,7 +122,8 @@ impl<'a> Rule<'a> {
         Ok(Domain::Into(most.unsigned_abs()))
     }
 
-    /// Whether the `clause`-th `move` allows a step from `from`. An error in it counts as no.
+    /// Whether the `move` clause with this index allows some step from `from`. A step on which the clause raises an
+    /// error counts as not allowed.
     pub fn fires(&mut self, clause: usize, from: &Position) -> Result<bool> {
         let scheme = self.scheme;
         let clause = &scheme.module.moves[clause];
@@ -131,14 +135,14 @@ impl<'a> Rule<'a> {
         Ok(fired)
     }
 
-    /// An error counts as no.
+    /// Whether `clause` allows a step. An error in the clause gives `false`, but a reached limit is passed on.
     pub fn clause_allows(&mut self, clause: &Clause, from: &Position, to: &Position) -> Result<bool> {
         self.allows(std::slice::from_ref(clause), from, to)
             .or_else(|error| if error.is_error() { Ok(false) } else { Err(error) })
     }
 
-    /// Whether a clause is true of two values, of which the second passes `position`, whatever the board says to them.
-    /// An error counts as no.
+    /// Whether `pair[1]` passes the `position` clauses and `clause` is true of the pair, even if the board would refuse
+    /// the step. Any error gives `false`.
     pub fn is_true_of(&mut self, clause: &Clause, pair: &[Value; 2]) -> bool {
         matches!(self.failed_clause(&pair[1]), Ok(None))
             && self.evaluator.call(&clause.body, pair).is_ok_and(|it| it.bool())
@@ -152,7 +156,7 @@ impl<'a> Rule<'a> {
         }
     }
 
-    /// Fails unless `position`, which lies within X, passes every `position` clause and has a measure.
+    /// Fails unless `position`, which lies within X, passes every `position` clause, and any `measure` evaluates on it.
     pub fn admit(&mut self, position: &Position) -> Result<()> {
         let scheme = self.scheme;
         if let Position::Sum(parts) = position {
@@ -167,8 +171,9 @@ impl<'a> Rule<'a> {
             return Ok(());
         }
         let value = scheme.value_of(position);
-        let in_hand = |error: Diagnostic| error.during(|| format!("with A = {}", scheme.brief_position(position)));
-        if let Some(clause) = self.failed_clause(&value).map_err(in_hand)? {
+        let with_position =
+            |error: Diagnostic| error.during(|| format!("with A = {}", scheme.brief_position(position)));
+        if let Some(clause) = self.failed_clause(&value).map_err(with_position)? {
             return Err(Diagnostic::error(
                 Code::NotAPosition,
                 format!("{} is no position", scheme.brief_position(position)),
@@ -176,7 +181,7 @@ impl<'a> Rule<'a> {
             .at(clause.body.expr.span, "this does not hold of it")
             .help("choose one that satisfies every `position` clause, or change the parameters with `-p`"));
         }
-        self.measure(&value).map(drop).map_err(in_hand)
+        self.measure(&value).map(drop).map_err(with_position)
     }
 
     fn origin<'p, 'c>(&mut self, position: &'p Position, moves: &'c [Clause]) -> Result<Origin<'p, 'c>> {
@@ -185,10 +190,11 @@ impl<'a> Rule<'a> {
         Ok(Origin { position, measure: self.measure(&value)?, value, clauses })
     }
 
-    /// Whether a candidate passes `position` and `measure`, and then, if they are `asked`, some clause.
-    fn judge(&mut self, from: &Origin, to: &Position, asked: bool) -> Result<bool> {
+    /// Whether `to` passes `position` and `measure` and, if `with_moves` is set, some `move` clause allows the step. An
+    /// error gets a note that names both positions.
+    fn accepts(&mut self, from: &Origin, to: &Position, with_moves: bool) -> Result<bool> {
         let scheme = self.scheme;
-        self.judge_in_turn(from, to, asked).map_err(|error| {
+        self.passes_clauses(from, to, with_moves).map_err(|error| {
             error.during(|| {
                 let [before, after] = scheme.board().step_letters();
                 format!("with {before} = {} and {after} = {}", scheme.brief(&from.value), scheme.brief_position(to))
@@ -196,22 +202,23 @@ impl<'a> Rule<'a> {
         })
     }
 
-    fn judge_in_turn(&mut self, from: &Origin, to: &Position, asked: bool) -> Result<bool> {
+    fn passes_clauses(&mut self, from: &Origin, to: &Position, with_moves: bool) -> Result<bool> {
         self.evaluator.meter.charge(16)?;
         let after = self.scheme.value_of(to);
         if self.failed_clause(&after)?.is_some() || from.measure.is_some() && self.measure(&after)? >= from.measure {
             return Ok(false);
         }
         let pair = [from.value.clone(), after];
-        for &(clause, domain) in from.clauses.iter().filter(|_| asked) {
+        for &(clause, domain) in from.clauses.iter().filter(|_| with_moves) {
             let is_candidate = self.scheme.board().is_candidate(from.position, to, domain);
             if is_candidate && self.evaluator.call(&clause.body, &pair)?.bool() {
                 return Ok(true);
             }
         }
-        Ok(!asked)
+        Ok(!with_moves)
     }
 
+    /// The first `position` clause that is false of `position`, or `None` if all are true.
     fn failed_clause(&mut self, position: &Value) -> Result<Option<&'a Clause>> {
         for clause in &self.scheme.module.positions {
             if !self.evaluator.call(&clause.body, std::slice::from_ref(position))?.bool() {

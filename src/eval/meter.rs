@@ -1,4 +1,4 @@
-//! Counts evaluation steps, and sizes collections before they are built.
+//! Counts evaluation steps, and checks the size of a collection before it is built.
 
 use super::Value;
 use crate::base::budget::Budget;
@@ -6,7 +6,7 @@ use crate::base::convert::Convert;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 
 pub const MAX_ELEMENTS: usize = 1 << 24;
-/// Steps between two looks at the budget.
+/// The number of steps between two checks of the budget.
 const POLL: u64 = 1 << 12;
 
 pub struct Meter<'a> {
@@ -21,7 +21,7 @@ impl<'a> Meter<'a> {
         Self { budget, steps: 0, next_poll: POLL.min(limit), limit }
     }
 
-    /// Only the budget can stop it.
+    /// A meter with no limit on steps, which only the budget can stop.
     pub fn unlimited(budget: &'a Budget) -> Self {
         Self::new(budget, u64::MAX - 1)
     }
@@ -41,7 +41,7 @@ impl<'a> Meter<'a> {
     }
 
     /// Fails at once if work that is sure to take this many steps would pass the limit.
-    pub fn foresee(&mut self, steps: u128) -> Result<()> {
+    pub fn require_steps(&mut self, steps: u128) -> Result<()> {
         if steps > self.left().into() { self.charge(u64::MAX) } else { Ok(()) }
     }
 
@@ -58,13 +58,14 @@ impl<'a> Meter<'a> {
         self.budget.check()
     }
 
-    /// Pays for a collection of `length` elements, and gives room for it.
+    /// Charges the steps and the memory for a collection of `length` elements, and gives an empty vector of that
+    /// capacity.
     pub fn allocate(&mut self, length: u128) -> Result<Vec<Value>> {
         if length > MAX_ELEMENTS as u128 {
             return Err(too_many_elements());
         }
         self.charge(length.narrow::<u64>())?;
-        // It is copied once more when it becomes a value.
+        // Reserve twice the size, because the vector is copied when it becomes a value.
         self.budget.reserve(2 * length as usize * size_of::<Value>())?;
         Ok(Vec::with_capacity(length as usize))
     }

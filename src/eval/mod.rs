@@ -1,4 +1,5 @@
-//! The meaning of a game file: its values, its boards, and the literal evaluator.
+//! Evaluates a checked game file: it computes the constants, builds the board, and finds the moves straight from the
+//! definitions.
 //!
 //! A [`Scheme`] is a checked file with its parameters bound. The [`Evaluator`] walks its expressions and does nothing
 //! clever, and a [`Rule`] finds the options of a position by trying every candidate. That is slow, but plainly right,
@@ -10,7 +11,6 @@ mod blame;
 mod board;
 mod builtins;
 mod evaluator;
-mod foresight;
 mod game_values;
 mod heights;
 mod literal;
@@ -23,6 +23,7 @@ mod players;
 mod position;
 mod set;
 mod show;
+mod size_bound;
 mod step;
 mod tuple_code;
 mod value;
@@ -59,13 +60,14 @@ pub struct Scheme {
     /// `None` while the file is loading and has not reached its board.
     board: Option<Board>,
     pub start: Position,
-    /// While the file loads, those so far. Once it has loaded, all of them, and none is an error.
+    /// The values of the constants evaluated so far. Once the file has loaded, all are here, and none is an error.
     constants: Vec<Result<Value>>,
     /// For each stone, the ascending indices of those adjacent to it.
     adjacency: Option<Vec<Vec<u32>>>,
     /// The used games that have been called, so that equal calls give one game.
     called: Mutex<BTreeMap<(usize, Replacements), Arc<Scheme>>>,
-    /// In a partizan game: the moves of Left, and those of Right, each as an impartial game.
+    /// The moves of Left and the moves of Right, each as an impartial game, or `None` if this game is impartial. Built
+    /// on first use.
     players: OnceLock<Option<[Arc<Scheme>; 2]>>,
 }
 
@@ -117,12 +119,13 @@ impl Scheme {
         if let Some(Board::State(state)) = &self.board { Some(state) } else { None }
     }
 
-    /// The bounds, if a position is a fixed list of sizes, as on `piles` and on a `state` of numbers. Else it is empty.
+    /// The bound of each size, if a position is a fixed list of sizes, as on `piles` and on a `state` of numbers. The
+    /// list is empty on any other board.
     pub fn limits(&self) -> &[i64] {
         self.state().map_or(self.piles(), |state| state.limits().unwrap_or_default())
     }
 
-    /// What one of those sizes is called, such as "pile 2" or "limit".
+    /// What the size with this index in [`Scheme::limits`] is called, such as "pile 2" or "limit".
     pub fn size_name(&self, index: usize) -> String {
         self.state().map_or_else(|| format!("pile {}", index + 1), |state| state.number_name(index))
     }
@@ -147,7 +150,8 @@ impl Scheme {
         if let Some(Board::Sum(sum)) = &self.board { &sum.games } else { &[] }
     }
 
-    /// How many positions there are in all from `start`, reachable or not, or `None` if only listing them would tell.
+    /// How many positions lie below `start`, reachable or not, or `None` if they would have to be listed to be counted.
+    /// If play may return, this counts the whole board.
     pub fn count_all(&self, start: &Position) -> Option<BigUint> {
         let top = if self.module.may_return() { &self.board().whole() } else { start };
         self.board().count_below(top).filter(|_| self.module.positions.is_empty() && !self.has_measure())

@@ -5,7 +5,7 @@ use crate::base::budget::{Budget, with_stack};
 use crate::base::diagnostic::Result;
 use crate::check::tree::{Expr, Kind, Pattern, Quantifier};
 
-/// Evaluation steps for one name, which is some tens of milliseconds.
+/// The most evaluation steps that go into finding one name. They take some tens of milliseconds.
 const MAX_STEPS: u64 = 3_000_000;
 
 /// The most characters of one witness that are written.
@@ -16,12 +16,13 @@ type Witnesses = Vec<(String, Value)>;
 type Wanted<'w> = &'w dyn Fn(&[(String, Value)]) -> bool;
 
 pub struct MoveName {
-    /// On a sum: the summand that has the clause, then which of its own, and so on.
+    /// On a sum, the path to the game that has the clause: the index of a summand, then an index within that summand,
+    /// and so on.
     pub summands: Vec<usize>,
     pub clause: String,
-    /// Positions in them are spelt out, so any game can show them.
+    /// The witnesses, with any position written as plain numbers, lists and sets, so that any game can show them.
     pub witnesses: Witnesses,
-    /// Whether it tells anything that the change on the board does not.
+    /// Whether the name is worth showing: it has witnesses, or the game has several `move` clauses.
     pub is_telling: bool,
 }
 
@@ -34,12 +35,14 @@ impl MoveName {
 }
 
 impl Scheme {
-    /// The first clause that allows a move, with its first witnesses. It is `None` if finding them takes too long.
+    /// The first clause that allows a move, with its first witnesses, or `None` if no such clause is found within the
+    /// limit on steps.
     pub fn move_name(&self, from: &Position, to: &Position) -> Option<MoveName> {
         self.move_name_such_that(from, to, &|_| true, &Budget::unlimited()).ok()?
     }
 
-    /// The first of a move's names that is `wanted`. A move may have several clauses, and many witnesses.
+    /// The first name of a move that satisfies `wanted`, or `None` if no such name is found. A move has several names
+    /// if several clauses or witnesses allow it.
     pub fn move_name_such_that(
         &self,
         from: &Position,
@@ -83,8 +86,8 @@ impl Scheme {
 }
 
 impl Evaluator<'_> {
-    /// The first `wanted` witnesses of the outermost `exists` in `expr`, which is true, after those `so_far`.
-    /// `names` are those of the slots.
+    /// The first witnesses of the outermost `exists` in `expr` that satisfy `wanted`, appended to `so_far`, or `None`
+    /// if no witnesses do. `expr` must be true, or be an `exists` itself. `names` has the name of each slot.
     fn witnesses(
         &mut self,
         expr: &Expr,
@@ -111,7 +114,7 @@ impl Evaluator<'_> {
             }
             Kind::And(items) | Kind::Or(items) => {
                 for item in items {
-                    // Past the first that is true, an alternative may not be safe to evaluate.
+                    // An operand of `or` after the first true one may fail to evaluate, so an error counts as false.
                     if self.truth(item) == Ok(true)
                         && let Some(found) = self.witnesses(item, names, so_far, wanted)?
                     {

@@ -1,4 +1,4 @@
-//! What the operators do to values. Their errors have no place: the caller adds one.
+//! What the operators do to values. The errors here have no span, so the caller adds one.
 
 use super::{Meter, Set, Value, game_values};
 use crate::base::convert::Convert;
@@ -100,9 +100,9 @@ pub fn modulo(a: i64, b: i64) -> i64 {
     if remainder != 0 && (remainder < 0) != (b < 0) { remainder + b } else { remainder }
 }
 
-/// `None` on overflow. The exponent is not negative.
+/// `base` to the power `exponent`, or `None` on overflow. The exponent must not be negative.
 pub fn power(base: i64, exponent: i64) -> Option<i64> {
-    // Past 64, only the exponent's parity can matter.
+    // Past 64, every base but 0, 1 and −1 overflows, so only the exponent's parity can matter.
     base.checked_pow((if exponent > 64 { 64 + exponent % 2 } else { exponent }).narrow::<u32>())
 }
 

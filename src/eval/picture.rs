@@ -6,7 +6,8 @@ use super::{Meter, Set, Value};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::words::shorten;
 
-/// The places (row, column) of the characters of `picture`, or only of those that are `wanted`.
+/// The places (row, column) of the characters of `picture`, counting from 1. If `wanted` is given, only the characters
+/// in it count.
 pub fn cells(picture: &str, wanted: Option<&str>, meter: &mut Meter) -> Result<Value> {
     let rows = picture.split(['|', '\n', '\r']).map(str::trim).filter(|row| !row.is_empty());
     let mut places = meter.allocate(picture.len() as u128)?;
@@ -17,7 +18,7 @@ pub fn cells(picture: &str, wanted: Option<&str>, meter: &mut Meter) -> Result<V
                 .help("write one character for each cell, with none between them; `.` is usual for an empty one"));
         }
         meter.charge((row.len() * wanted.map_or(0, str::len) / 16) as u64)?;
-        // A mark of no width, such as the one that asks for an emoji's colours, is no cell.
+        // A character of zero width, such as the variation selector after an emoji, is not a cell.
         let shown = row.chars().filter(|mark| mark.width() != Some(0)).zip(1..);
         let kept = shown.filter(|&(mark, _)| wanted.is_none_or(|wanted| wanted.contains(mark)));
         places.extend(kept.map(|(_, column)| Value::Tuple([Value::Int(number), Value::Int(column)].into())));

@@ -1,11 +1,12 @@
 //! Sets of nameless stones on a `piles` board.
 //!
-//! The stones of a pile are numbered from 0, and a position holds the first few of each. So of two
-//! positions' parts in one pile the smaller is a subset of the larger, as the language requires.
+//! The stones of a pile are numbered from 0, and a position with n stones in a pile holds the first n. So in each pile,
+//! the stones of the position with fewer are a subset of the other's, as the language requires.
 
 use std::sync::Arc;
 
-/// The places at which membership changes, ascending: each is a pile and a stone's number in it.
+/// A set of stones, stored as the ends of its half-open runs in ascending order. Each end is a pile and a stone's
+/// number in that pile.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PileStones(Arc<[(usize, i64)]>);
 

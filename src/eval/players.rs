@@ -1,5 +1,5 @@
-//! The two players of a partizan game. Each one's moves make an impartial game on the same board, so all that can list,
-//! name or explain a move serves them too. The game itself has the moves of both.
+//! The two players of a partizan game. Each player's moves make an impartial game on the same board, so the code that
+//! lists, names or explains moves works for each player too. The game itself has the moves of both.
 
 use std::sync::Arc;
 
@@ -14,17 +14,18 @@ impl Scheme {
         self.of_each_player().is_some()
     }
 
-    /// The players whose moves must be told apart. In an impartial game that is one, who is anybody.
+    /// The players whose moves must be told apart: Left and Right, or a single `None` in an impartial game.
     pub fn players(&self) -> &'static [Option<Player>] {
         if self.is_partizan() { &[Some(Player::Left), Some(Player::Right)] } else { &[None] }
     }
 
-    /// The impartial game whose moves are those of a player, or `None` if that is this very game.
+    /// The impartial game with only the moves of `player`, or `None` if `player` is `None` or this game is impartial.
     pub fn only(&self, player: Option<Player>) -> Option<&Arc<Scheme>> {
         Some(&self.of_each_player()?[player? as usize])
     }
 
-    /// The same, or else this game.
+    /// The impartial game with only the moves of `player`. That is this game if `player` is `None` or this game is
+    /// impartial.
     pub fn of(&self, player: Option<Player>) -> &Scheme {
         self.only(player).map_or(self, |own| own)
     }
@@ -38,7 +39,7 @@ impl Scheme {
         Ok(allowed)
     }
 
-    /// Fails for a partizan game. `subject` is what needs an impartial one, and `reason` says why.
+    /// Fails for a partizan game. `subject` is what needs an impartial game, and `reason` says why.
     pub fn require_impartial(&self, subject: &str, reason: &str) -> Result<()> {
         if !self.is_partizan() {
             return Ok(());

@@ -1,4 +1,4 @@
-//! Positions as the user sees them, and the way between them and values.
+//! Positions as the user sees them, and their conversion to and from values.
 
 use std::sync::Arc;
 
@@ -8,29 +8,31 @@ use super::board::{ReadPosition, first_word};
 use super::{Holding, Scheme, TupleCode, Value};
 use crate::base::diagnostic::Result;
 
-/// The derived order is the ascending order of the output.
+/// A position on any kind of board. The derived order is the order in which positions are printed.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Position {
-    /// On `piles`, one for each pile. On `heaps`, positive and non-increasing. On a `state` of numbers, all of them.
+    /// On `piles`, the size of each pile. On `heaps`, the sizes, positive and non-increasing. On a `state` of numbers,
+    /// all its numbers.
     Sizes(Vec<i64>),
     /// Ascending indices into the board's stones.
     Stones(Vec<u32>),
     /// Heaps that are tuples: their codes, positive and non-increasing.
     Tuples(TupleCode, Vec<i64>),
-    /// On any other `state`, one for each part.
+    /// On any other `state`, the value of each part.
     Parts(Vec<Holding>),
     Sum(Vec<Position>),
 }
 
-/// The kinds of the parts of a position, in the order of their first appearance.
+/// The parts of a position, grouped into kinds of equal parts. Kinds are numbered in order of first appearance.
 pub struct Kinds {
-    /// The first part of each kind, and how many there are of it.
+    /// For each kind: the index of its first part, and how many parts it has.
     pub each: Vec<(usize, usize)>,
+    /// The kind of each part.
     pub of_part: Vec<usize>,
 }
 
 impl Position {
-    /// A heap that is a tuple gives its code.
+    /// The sizes of the piles or heaps, or the codes of heaps that are tuples. Panics on any other position.
     pub fn sizes(&self) -> &[i64] {
         match self {
             Position::Sizes(sizes) | Position::Tuples(_, sizes) => sizes,
@@ -76,7 +78,8 @@ impl Position {
         }
     }
 
-    /// The order in which witnesses and counterexamples are smallest: fewest stones, then ascending.
+    /// The sort key by which the smallest witness or counterexample is chosen: fewest stones first, then the order of
+    /// positions.
     pub fn smallness(&self) -> (u128, &Position) {
         (self.stone_count(), self)
     }
@@ -86,14 +89,14 @@ impl Position {
         positions.into_iter().min_by_key(|position| position.smallness())
     }
 
-    /// Takes the place of the smallest position so far, if it is smaller still.
+    /// Stores this position in `smallest`, if `smallest` is empty or holds a larger position.
     pub fn keep_if_smaller(&self, smallest: &mut Option<Position>) {
         if smallest.as_ref().is_none_or(|smallest| self.smallness() < smallest.smallness()) {
             *smallest = Some(self.clone());
         }
     }
 
-    /// How many numbers and lists it is stored as.
+    /// Roughly how many numbers and lists this position is stored as, as a measure of its memory.
     pub fn parts(&self) -> usize {
         1 + match self {
             Position::Sizes(sizes) | Position::Tuples(_, sizes) => sizes.len(),
@@ -137,7 +140,7 @@ impl Scheme {
         if is_in_words { self.board().read_move(self, from, text, read) } else { read(self, text) }
     }
 
-    /// `value` with every position in it spelt out, so that another game can read it.
+    /// `value` with every position in it written as plain numbers, lists and sets, so that another game can read it.
     pub fn spell_within(&self, value: &Value) -> Value {
         let within = |items: &[Value]| items.iter().map(|item| self.spell_within(item)).collect();
         match value {
@@ -155,7 +158,8 @@ impl Scheme {
         }
     }
 
-    /// Sorts the parts of a position by kind. Two are of one kind if they are equal and, on a sum, belong to one game.
+    /// Groups the parts of a position by kind. Two parts are of one kind if they are equal and, on a sum, belong to the
+    /// same game.
     pub fn kinds_of(&self, parts: &[Position]) -> Kinds {
         let mut known = IndexMap::new();
         let kind = |(at, part): (usize, _)| {

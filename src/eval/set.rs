@@ -11,7 +11,7 @@ use crate::base::diagnostic::Result;
 
 #[derive(Clone)]
 pub enum Set {
-    /// Never empty.
+    /// The integers from the first to the second, inclusive. A range is never empty.
     Range(i64, i64),
     /// Strictly ascending.
     Stored(Arc<[Value]>),
@@ -53,7 +53,7 @@ impl Set {
         }
     }
 
-    /// The place of an element in ascending order, from 0.
+    /// The index of `item` in ascending order, from 0, or `None` if `item` is not an element.
     pub fn index_of(&self, item: &Value) -> Option<u64> {
         match self {
             Set::Range(low, _) => self.contains(item).then(|| item.int().abs_diff(*low)),
@@ -61,7 +61,7 @@ impl Set {
         }
     }
 
-    /// The element at a place that it has.
+    /// The element with this index in ascending order. The index must be less than the size.
     pub fn at(&self, index: u64) -> Value {
         match self {
             Set::Range(low, _) => Value::Int(low.wrapping_add_unsigned(index)),
@@ -169,7 +169,8 @@ impl Set {
         Ok(Set::Stored(found.into()))
     }
 
-    /// Visits those subsets in ascending order, for as long as `visit` says to go on. Returns whether it reached the end.
+    /// Visits all subsets, or those with `size` elements, in ascending order, until `visit` returns `false`. Returns
+    /// whether every subset was visited.
     pub fn each_subset(&self, size: Option<u128>, visit: &mut dyn FnMut(Value) -> Result<bool>) -> Result<bool> {
         if size > Some(self.len()) {
             return Ok(true);
@@ -200,13 +201,14 @@ impl Set {
     }
 }
 
-/// How many subsets a set of `n` elements has, of any size or of one. Past the limit on collections it may be too low.
+/// How many subsets a set of `n` elements has, in all or with `size` elements. A count above [`MAX_ELEMENTS`] may be
+/// only a lower bound.
 pub fn subset_count(n: u128, size: Option<u128>) -> u128 {
     let all = || u32::try_from(n).ok().and_then(|n| 1u128.checked_shl(n)).unwrap_or(u128::MAX);
     size.map_or_else(all, |size| choose(n, size))
 }
 
-/// The binomial coefficient, or something above the limit on collections if it is.
+/// The binomial coefficient, or some number above [`MAX_ELEMENTS`] if the coefficient is above that limit.
 fn choose(n: u128, k: u128) -> u128 {
     let Some(rest) = n.checked_sub(k) else { return 0 };
     let mut count = 1;
@@ -225,6 +227,7 @@ pub struct SetBuilder {
     /// Used while the values arrive in order, or are few.
     items: Vec<Value>,
     unsorted: bool,
+    /// Takes over from `items` once many values have arrived out of order.
     many: BTreeSet<Value>,
 }
 

@@ -77,7 +77,8 @@ impl Scheme {
     }
 }
 
-/// Text in quotes, with no character that a terminal would obey. Unless it is `whole`, it is kept on one line.
+/// `text` in quotes, with control characters other than line feeds and tabs replaced by `?`. Unless `whole` is set, its
+/// lines are joined by `↵`.
 fn quoted(text: &str, whole: bool) -> String {
     let joined = || text.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("↵");
     let text = if whole || !text.contains('\n') { text.to_owned() } else { joined() };

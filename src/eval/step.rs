@@ -1,24 +1,25 @@
 //! Finds the game whose rule is asked about a step: on a sum, the summand in which it is made.
 
-use super::board::Narrowed;
+use super::board::StepKind;
 use super::{Position, Rule, Scheme};
 use crate::base::budget::{Budget, with_stack};
 use crate::base::diagnostic::Result;
 
 /// A step, as the rule that decides on it sees it.
 pub struct Step<'a> {
-    /// On a sum: the summand that changes, then its own summand, and so on.
+    /// On a sum, the path to the game that changes: the index of a summand, then an index within that summand, and so
+    /// on.
     pub summands: Vec<usize>,
     pub scheme: &'a Scheme,
     /// On `heaps` this is the one heap that changes, unless there is an objection.
     pub from: Position,
     pub to: Position,
-    /// Why the board refuses it before any clause is asked, in a sentence.
+    /// A sentence that says why the board refuses the step, or `None` if the clauses decide.
     pub objection: Option<String>,
 }
 
 impl Scheme {
-    /// `to` may be anything on the board.
+    /// The step from `from` to `to`, with the game whose rule decides on it. `to` need not be an option of `from`.
     pub fn step(&self, from: &Position, to: &Position, budget: &Budget) -> Result<Step<'_>> {
         let own = |from, to, objection| Step { summands: Vec::new(), scheme: self, from, to, objection };
         let within = |at: usize| {
@@ -37,10 +38,10 @@ impl Scheme {
             }
             return Ok(own(from.clone(), to.clone(), Some("Nothing changes, and a player may not pass.".to_owned())));
         }
-        match self.board().narrow(self, from, to) {
-            Narrowed::Asked(from, to) => Ok(own(from, to, None)),
-            Narrowed::InSummand(at) => within(at),
-            Narrowed::Refused(objection) => Ok(own(from.clone(), to.clone(), Some(objection))),
+        match self.board().classify_step(self, from, to) {
+            StepKind::Asked(from, to) => Ok(own(from, to, None)),
+            StepKind::InSummand(at) => within(at),
+            StepKind::Refused(objection) => Ok(own(from.clone(), to.clone(), Some(objection))),
         }
     }
 

@@ -1,6 +1,7 @@
-//! A heap that is a tuple, written as one number, so that all that serves plain heaps serves it too.
+//! Packs a heap that is a tuple into one number, so that the code for plain heaps works on it too.
 //!
-//! Each place has its own bits, the first the highest. So codes sort as their tuples do, and a move leaves smaller codes.
+//! Each number of the tuple has its own bit field, with the first number in the highest bits. So codes sort as their
+//! tuples do, and a move leaves smaller codes.
 
 use smallvec::SmallVec;
 
@@ -16,7 +17,7 @@ impl TupleCode {
     const BITS: u8 = 60;
     pub const MAX_WIDTH: u8 = 10;
 
-    /// It is `None` for tuples that are too long.
+    /// The code for tuples of `width` numbers, or `None` if `width` is more than [`TupleCode::MAX_WIDTH`].
     pub fn new(width: usize) -> Option<TupleCode> {
         u8::try_from(width).ok().filter(|&width| width <= TupleCode::MAX_WIDTH).map(TupleCode)
     }
@@ -30,7 +31,7 @@ impl TupleCode {
         (1 << (TupleCode::BITS / self.0)) - 1
     }
 
-    /// A tuple with a 0 is the empty heap, whose code is 0.
+    /// The code of a tuple. A tuple that contains a 0 is the empty heap, whose code is 0.
     #[inline]
     pub fn encode(self, places: &[i64]) -> i64 {
         let code = places.iter().fold(0, |code, place| code << (TupleCode::BITS / self.0) | place);

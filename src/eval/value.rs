@@ -1,4 +1,4 @@
-//! The values of the language, and their one order.
+//! The values of the language, and the total order in which sets keep them.
 
 use std::cmp::Ordering;
 use std::sync::Arc;
@@ -7,20 +7,21 @@ use super::{PileStones, Position, Scheme, Set};
 use crate::check::Type;
 use crate::values::Canonical;
 
-/// The checker has ruled out every mismatch of types, so the accessors here do not return errors.
+/// A value of the language. The checker has ruled out every mismatch of types, so the accessors panic on the wrong
+/// variant.
 #[derive(Clone)]
 pub enum Value {
     Int(i64),
     Bool(bool),
     Text(Arc<str>),
-    /// The value of a two-player game. Where the checker has promised one, an integer may stand instead.
+    /// The value of a two-player game. An `Int` may stand wherever the checker has promised a game value.
     Canonical(Canonical),
     Tuple(Arc<[Value]>),
     List(Arc<[Value]>),
     /// The empty set also serves as the empty [`PileStones`].
     Set(Set),
     PileStones(PileStones),
-    /// A position of a sum or of a summand. No game means the one whose file is being evaluated.
+    /// A position of a sum or of a summand, with its game. `None` means the game whose file is being evaluated.
     Position(Option<Arc<Scheme>>, Arc<Position>),
     /// A position of a `state`, or some of its parts.
     Record(Arc<Record>),
@@ -30,7 +31,7 @@ pub enum Value {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Record {
     pub values: Vec<Value>,
-    /// One for each value.
+    /// The name of each value.
     pub names: Arc<[String]>,
 }
 
@@ -70,7 +71,7 @@ impl Value {
         }
     }
 
-    /// The integer that it equals, if it is one or is a game value that does.
+    /// The integer that this number or game value equals, or `None` for a game value that is not a 64-bit integer.
     pub fn as_int(&self) -> Option<i64> {
         if let Value::Canonical(value) = self { value.as_number()?.to_i64() } else { Some(self.int()) }
     }
@@ -79,7 +80,7 @@ impl Value {
         if let Value::Canonical(value) = self { value.clone() } else { Canonical::number(self.int()) }
     }
 
-    /// The game values in it, however deep.
+    /// The game values that this value contains, at any depth.
     pub fn game_values(&self) -> Vec<&Canonical> {
         match self {
             Value::Canonical(value) => vec![value],
@@ -120,10 +121,10 @@ impl Value {
         }
     }
 
-    /// This value as one of type `wanted`, reading lists as sets or tuples where that has them, or `None` if it is
-    /// of another type.
-    pub fn conformed(&self, wanted: &Type) -> Option<Value> {
-        let all = |element: &Type| self.elements().map(|item| item.conformed(element)).collect::<Option<Vec<_>>>();
+    /// This value converted to the type `wanted`, or `None` if it cannot be. A list is read as a set or a tuple
+    /// wherever `wanted` has one.
+    pub fn coerced(&self, wanted: &Type) -> Option<Value> {
+        let all = |element: &Type| self.elements().map(|item| item.coerced(element)).collect::<Option<Vec<_>>>();
         match (self, wanted) {
             (Value::Int(_), Type::Int) | (Value::Bool(_), Type::Bool) | (Value::Text(_), Type::Text) => {
                 Some(self.clone())
@@ -132,7 +133,7 @@ impl Value {
             (Value::Set(_) | Value::List(_), Type::Set(element)) => Some(Value::Set(Set::new(all(element)?))),
             (Value::List(_), Type::List(element)) => Some(Value::List(all(element)?.into())),
             (Value::Tuple(items) | Value::List(items), Type::Tuple(parts)) if items.len() == parts.len() => {
-                let each = items.iter().zip(parts.iter()).map(|(item, part)| item.conformed(part));
+                let each = items.iter().zip(parts.iter()).map(|(item, part)| item.coerced(part));
                 each.collect::<Option<_>>().map(Value::Tuple)
             }
             _ => None,
@@ -167,8 +168,8 @@ impl Iterator for Elements<'_> {
 }
 
 impl Ord for Value {
-    /// Tuples and lists go lexicographically, and sets by their sorted elements. The order of the
-    /// other kinds is never shown: they cannot be sorted.
+    /// Tuples and lists are ordered lexicographically, and sets by their sorted elements. The order of games, positions
+    /// of sums and nameless stones is never shown, because the checker forbids sorting them.
     #[inline]
     fn cmp(&self, other: &Value) -> Ordering {
         match (self, other) {

@@ -7,25 +7,26 @@ use indexmap::IndexMap;
 
 use super::Setup;
 use super::data::{Data, Shape};
-use super::setup::Loose;
+use super::setup::PositionExpr;
 use crate::base::budget::Budget;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::encoding::with_line_feeds;
 use crate::base::source::{FileId, Sources, Span};
 use crate::check::tree::{Body, Collection, Module};
 use crate::check::{self, Files, Setting, Type};
-use crate::eval::Replacement;
-use crate::eval::{Position, Scheme, Value};
+use crate::eval::{Position, Replacement, Scheme, Value};
 use crate::syntax::{self, ast};
 
-/// Where texts and messages go. Each method gives nothing exactly when it has reported an error or a limit.
+/// Parses and checks the texts of a command line, adding them to `sources`. A method gives `None` exactly when it has
+/// reported an error or a reached limit to `diagnostics`.
 pub struct Reader<'a> {
     pub sources: &'a mut Sources,
     pub diagnostics: &'a mut Vec<Diagnostic>,
     pub budget: &'a Budget,
-    /// Those of `--over` that are no parameters. Every expression may use them, and is given their values.
+    /// The variables of `--over` that are not parameters of the game. Every expression may use them, and gets their
+    /// values as arguments.
     variables: Vec<(String, Type)>,
-    /// Whether some expression has used each.
+    /// For each variable, whether some expression has used it.
     pub(super) is_used: Vec<bool>,
 }
 
@@ -50,7 +51,8 @@ impl<'a> Reader<'a> {
         Files::new(self.budget, self.sources, self.diagnostics).load(path)
     }
 
-    /// Each of `params` is `NAME=EXPR`. With each text comes the flag that gave it.
+    /// Reads the values of the parameters and the start `at`. Each text comes after the name of its flag, and each text
+    /// of `params` is `NAME=EXPR`.
     pub fn setup<'t>(
         &mut self,
         module: &Arc<Module>,
@@ -80,7 +82,7 @@ impl<'a> Reader<'a> {
         self.expression(module, name, text, Setting::Claim)
     }
 
-    /// The same for a text that gives a position of another game.
+    /// Checks `text` as an expression in `A` that gives a position of another game.
     pub fn image(&mut self, module: &Module, flag: &str, text: &str) -> Option<Body> {
         self.expression(module, flag, text, Setting::Image).map(|(body, _)| body)
     }
@@ -94,7 +96,7 @@ impl<'a> Reader<'a> {
         self.check(module, &expr, setting)
     }
 
-    /// The same for a text that must be true or false.
+    /// Checks `text` as a condition on a position `A`, which must be true or false.
     pub fn condition(&mut self, module: &Module, flag: &str, text: &str) -> Option<Body> {
         let (body, of_type) = self.claim_expression(module, flag, text)?;
         if of_type.fits(&Type::Bool) {
@@ -105,7 +107,7 @@ impl<'a> Reader<'a> {
         self.report(Err(error.help("write a condition on the position `A`, such as `grundy(A) = 0`")))
     }
 
-    /// Each of `texts` is `NAME=EXPR`, where EXPR is read as a claim's body.
+    /// The name and the body of each `--column`. Each text is `NAME=EXPR`, where EXPR is read as a claim's body.
     pub fn columns(&mut self, module: &Module, texts: &[String]) -> Option<Vec<(String, Body)>> {
         let mut columns = IndexMap::new();
         for text in texts {
@@ -126,8 +128,8 @@ impl<'a> Reader<'a> {
 
     /// A position within X, written as for `--at`. It need not pass the `position` clauses.
     pub fn position_in(&mut self, scheme: &Scheme, flag: &str, text: &str) -> Option<Position> {
-        let (loose, span) = self.position(&scheme.module, flag, text)?;
-        let position = loose.value(scheme, &[], self.budget).and_then(|value| scheme.read_position(&value));
+        let (expr, span) = self.position(&scheme.module, flag, text)?;
+        let position = expr.value(scheme, &[], self.budget).and_then(|value| scheme.read_position(&value));
         self.report(position.map_err(|error| error.or_at(span, "this position")))
     }
 
@@ -140,22 +142,24 @@ impl<'a> Reader<'a> {
 
     pub(super) fn check(&mut self, module: &Module, expr: &ast::Expr, setting: Setting) -> Option<(Body, Type)> {
         let (body, of_type) =
-            check::expression(module, self.sources, expr, (setting, &self.variables), self.diagnostics).ok()?;
+            check::expression(module, self.sources, expr, setting, &self.variables, self.diagnostics).ok()?;
         let first = body.parameters.len() - self.variables.len();
         self.is_used.iter_mut().zip(first..).for_each(|(is_used, at)| *is_used |= body.reads_parameter(at));
         Some((body, of_type))
     }
 
+    /// The value of `result`, or `None` after reporting its error.
     pub fn report<T>(&mut self, result: Result<T>) -> Option<T> {
         result.map_err(|error| self.diagnostics.push(error)).ok()
     }
 
-    /// An error that is about the whole of an argument's text.
+    /// Reports `error` with a label on the whole of an argument's text, and gives `None`.
     pub(super) fn reject<T>(&mut self, error: Diagnostic, name: &str, text: &str, label: &str) -> Option<T> {
         let file = self.sources.add(name, text);
         self.report(Err(error.at(self.sources.whole(file), label)))
     }
 
+    /// Reads `NAME=VALUE`, and gives the index of the parameter and what replaces its default.
     fn parameter(&mut self, module: &Module, flag: &str, text: &str) -> Option<(usize, Given)> {
         let Some((name, value)) = text.split_once('=') else {
             let error = Diagnostic::error(Code::BadParameter, format!("`{flag}` needs a name, `=` and a value"));
@@ -220,21 +224,24 @@ impl<'a> Reader<'a> {
         self.report(Err(error.at(self.sources.whole(file), found).help(help)))
     }
 
-    fn position(&mut self, module: &Module, flag: &str, text: &str) -> Option<(Loose, Span)> {
+    fn position(&mut self, module: &Module, flag: &str, text: &str) -> Option<(PositionExpr, Span)> {
         let (file, items) = self.parse(flag, text)?;
         if let Some(fields) = items.iter().map(ast::Expr::as_assignment).collect() {
-            return Some((self.loose_record(module, fields)?, self.sources.whole(file)));
+            return Some((self.position_record(module, fields)?, self.sources.whole(file)));
         }
-        let mut parts = self.loose_items(module, &items)?;
-        Some((if parts.len() == 1 { parts.swap_remove(0) } else { Loose::List(parts) }, self.sources.whole(file)))
+        let mut parts = self.position_items(module, &items)?;
+        Some((
+            if parts.len() == 1 { parts.swap_remove(0) } else { PositionExpr::List(parts) },
+            self.sources.whole(file),
+        ))
     }
 
-    fn loose_items(&mut self, module: &Module, items: &[ast::Expr]) -> Option<Vec<Loose>> {
+    fn position_items(&mut self, module: &Module, items: &[ast::Expr]) -> Option<Vec<PositionExpr>> {
         check::thousands_separator(items, self.diagnostics);
-        items.iter().map(|item| self.loose(module, item)).collect()
+        items.iter().map(|item| self.position_expr(module, item)).collect()
     }
 
-    fn loose_record(&mut self, module: &Module, fields: Vec<(ast::Name, &ast::Expr)>) -> Option<Loose> {
+    fn position_record(&mut self, module: &Module, fields: Vec<(ast::Name, &ast::Expr)>) -> Option<PositionExpr> {
         let mut names = Vec::new();
         for (name, _) in &fields {
             if names.contains(&name.text) {
@@ -243,23 +250,23 @@ impl<'a> Reader<'a> {
             }
             names.push(name.text.clone());
         }
-        let values = fields.into_iter().map(|(_, value)| self.loose(module, value)).collect::<Option<_>>()?;
-        Some(Loose::Record(names.into(), values))
+        let values = fields.into_iter().map(|(_, value)| self.position_expr(module, value)).collect::<Option<_>>()?;
+        Some(PositionExpr::Record(names.into(), values))
     }
 
-    fn loose(&mut self, module: &Module, expr: &ast::Expr) -> Option<Loose> {
+    fn position_expr(&mut self, module: &Module, expr: &ast::Expr) -> Option<PositionExpr> {
         if let Some(fields) = expr.as_record() {
-            return self.loose_record(module, fields);
+            return self.position_record(module, fields);
         }
         Some(match &expr.kind {
-            ast::ExprKind::Literal(Collection::List, items) => Loose::List(self.loose_items(module, items)?),
-            ast::ExprKind::Tuple(items) => Loose::Tuple(self.loose_items(module, items)?),
-            _ => Loose::Typed(self.check(module, expr, Setting::Constant)?.0),
+            ast::ExprKind::Literal(Collection::List, items) => PositionExpr::List(self.position_items(module, items)?),
+            ast::ExprKind::Tuple(items) => PositionExpr::Tuple(self.position_items(module, items)?),
+            _ => PositionExpr::Typed(self.check(module, expr, Setting::Constant)?.0),
         })
     }
 }
 
-/// JSON has sets and tuples as lists, so a list is taken for one wherever the type asks for that.
+/// Turns list literals into sets or tuples wherever `wanted` has those, because JSON writes both as lists.
 fn read_as_json(expr: &mut ast::Expr, wanted: &Type) {
     let is_list = matches!(expr.kind, ast::ExprKind::Literal(Collection::List, _));
     let (ast::ExprKind::Literal(_, items) | ast::ExprKind::Tuple(items)) = &mut expr.kind else { return };
@@ -277,6 +284,7 @@ fn read_as_json(expr: &mut ast::Expr, wanted: &Type) {
     }
 }
 
+/// One expression that `wrap` builds from `items`, which must not be empty.
 fn gather(items: Vec<ast::Expr>, wrap: impl FnOnce(Vec<ast::Expr>) -> ast::ExprKind) -> ast::Expr {
     ast::Expr { span: items[0].span.to(items[items.len() - 1].span), kind: wrap(items) }
 }

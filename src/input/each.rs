@@ -28,7 +28,7 @@ pub struct Each {
 }
 
 impl Reader<'_> {
-    /// `text` is `NAME=@FILE`.
+    /// Reads the argument of `--each`, which is `NAME=@FILE`.
     pub(super) fn each(&mut self, setup: &Setup, text: &str) -> Option<Each> {
         let parts = text.split_once('=').and_then(|(name, file)| Some((name, file.trim_start().strip_prefix('@')?)));
         let Some((name, source)) = parts else {
@@ -95,7 +95,7 @@ impl Each {
         }
     }
 
-    /// `lines` counts those that have been read.
+    /// Visits the graph on each line of `text`. `lines` counts the lines that have been read so far.
     fn visit_lines(
         &self,
         text: &str,
@@ -128,8 +128,9 @@ impl Each {
         [(self.edges, self.shape.value(&graph.edges))].into_iter().chain(vertices).collect()
     }
 
-    /// The warning for what the game does not get of a graph.
-    pub fn losses(&self, graph: &Graph, module: &Module) -> Option<Diagnostic> {
+    /// A warning if the graph has isolated vertices and the game has no `vertices` parameter to get them, or else
+    /// `None`.
+    pub fn isolated_vertex_warning(&self, graph: &Graph, module: &Module) -> Option<Diagnostic> {
         let ends = || graph.edges.iter().flatten().collect::<BTreeSet<_>>().len() as i64;
         let may_be_lost = self.vertices.is_none() && vertices_parameter(module).is_none();
         (may_be_lost && ends() < graph.vertices).then(|| {

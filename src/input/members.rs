@@ -1,4 +1,5 @@
-//! The games of a family: one for each binding of `--over`, or for each graph of `--each`. They are walked, and never all held.
+//! The games of a family: one for each binding of `--over`, or for each graph of `--each`. They are visited one at a
+//! time, and never all held in memory.
 
 use sha2::Sha256;
 
@@ -18,7 +19,7 @@ pub enum Members {
 
 /// What sets one game of a family apart.
 pub enum Member {
-    /// Of the parameters of `--over`, and then of its other variables.
+    /// The values of the parameters of `--over`, and then of its other variables.
     Values(Vec<Value>),
     /// A graph of `--each`, with its text.
     Graph(String, Graph),
@@ -26,7 +27,7 @@ pub enum Member {
 
 pub enum Visit {
     Member(Member),
-    /// The next one has not arrived yet.
+    /// The next member has not arrived on the stream yet.
     Waiting,
 }
 
@@ -41,7 +42,8 @@ impl Reader<'_> {
 }
 
 impl Members {
-    /// Visits each in order, for as long as `visit` says to go on. `hash` is that of the files so far, and takes in a stream.
+    /// Visits each member in order, until `visit` returns `false`. `hash` is the hash of the files read so far, and the
+    /// text of a stream is added to it.
     pub fn walk(&self, hash: &mut Sha256, budget: &Budget, visit: &mut dyn FnMut(Visit) -> bool) -> Result<()> {
         match self {
             Members::Over(over) => {
@@ -54,7 +56,7 @@ impl Members {
         }
     }
 
-    /// The game of a member. Its warnings and errors go to `diagnostics`.
+    /// The game of a member, or `None` if binding it fails. Warnings and errors go to `diagnostics`.
     pub fn bind(
         &self,
         setup: &Setup,
@@ -65,7 +67,7 @@ impl Members {
         let values = match (self, member) {
             (Members::Over(over), Member::Values(values)) => over.params().zip(values.iter().cloned()).collect(),
             (Members::Each(each), Member::Graph(_, graph)) => {
-                diagnostics.extend(each.losses(graph, &setup.module));
+                diagnostics.extend(each.isolated_vertex_warning(graph, &setup.module));
                 each.values(graph)
             }
             _ => unreachable!("a member comes from its own family"),
@@ -82,7 +84,7 @@ impl Members {
         }
     }
 
-    /// The indices of the parameters that it gives values to.
+    /// The indices of the parameters that the members give values to.
     pub fn params(&self) -> Vec<usize> {
         match self {
             Members::Over(over) => over.params().collect(),
@@ -95,7 +97,7 @@ impl Members {
         if let Members::Over(over) = self { over.names().collect() } else { vec!["graph"] }
     }
 
-    /// A member's cells in those, each cut to `limit` characters.
+    /// A member's cells in the columns of [`Members::titles`], each cut to `limit` characters.
     pub fn cells(&self, member: &Member, limit: usize) -> Vec<String> {
         match (self, member) {
             (Members::Over(over), Member::Values(values)) => {

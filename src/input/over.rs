@@ -10,32 +10,33 @@ use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::source::Span;
 use crate::check::tree::{Body, Collection, Expr, Global, Kind, Module};
 use crate::check::{Builtin, Setting, Type};
-use crate::eval::Replacement;
-use crate::eval::{Evaluator, Meter, Scheme, Value};
+use crate::eval::{Evaluator, Meter, Replacement, Scheme, Value};
 use crate::syntax::{self, ast};
 
-/// The binders, before the other flags are read.
+/// The checked text of `--over`. It is read before the other flags, because they may use its variables.
 pub struct Binding {
-    /// The parameters that it binds, by their indices among the constants, in binder order.
+    /// The parameters that `--over` binds, by their indices among the constants, in binder order.
     params: Vec<(usize, Span)>,
     /// The other variables, unless they have the name of one of the file's declarations.
     variables: Vec<(String, Span)>,
-    /// The list of the tuples of the values of both. It is walked, and never built.
+    /// A list comprehension with one tuple for each binding: the parameters, then the variables. The list is iterated
+    /// over, and never built.
     list: Body,
     types: Vec<Type>,
 }
 
 pub struct Over {
     binding: Binding,
-    /// For each value of a tuple that tells rows apart: its name, and its index. A variable does if another flag uses it.
+    /// The name and the index in the tuple of each value that gets a column: every parameter, and each variable that
+    /// another flag uses.
     shown: Vec<(String, usize)>,
-    /// In which the sets are evaluated.
+    /// The game in which the sets of `--over` are evaluated.
     scheme: Scheme,
 }
 
 impl Reader<'_> {
-    /// A variable that is no parameter serves later ones, as `k` does in `k in 1..9, sizes in {[k, k]}`. It also serves
-    /// all that this reader goes on to read.
+    /// Parses and checks the text of `--over`. A variable that is not a parameter may be used by later binders, as `k`
+    /// is in `k in 1..9, sizes in {[k, k]}`, and by every expression that this reader reads afterwards.
     pub fn binding(&mut self, module: &Module, text: &str) -> Option<Binding> {
         let file = self.sources.add("--over", text);
         let binders =
@@ -63,7 +64,7 @@ impl Reader<'_> {
         Some(Binding { params, variables, list, types: types.to_vec() })
     }
 
-    /// Once the other flags are read.
+    /// Checks `binding` against the other flags, which must have been read, and prepares to iterate over it.
     pub(super) fn over(&mut self, setup: &Setup, binding: Binding) -> Option<Over> {
         let Binding { params, variables, list, types } = &binding;
         let module = &setup.module;
@@ -74,8 +75,10 @@ impl Reader<'_> {
             all.enumerate().zip(is_shown).filter_map(|(own, is_shown)| is_shown.then_some(own)).collect();
         shown.sort_by_key(|(_, (_, span))| *span);
         let mut errors =
-            self.idle_variables(setup, &list.expr, &Vec::from_iter(shown.iter().map(|(_, (_, span))| *span)));
-        errors.extend(params.iter().zip(types).filter_map(|(&(param, span), found)| misfit(setup, param, span, found)));
+            self.unused_variables(setup, &list.expr, &Vec::from_iter(shown.iter().map(|(_, (_, span))| *span)));
+        errors.extend(
+            params.iter().zip(types).filter_map(|(&(param, span), found)| parameter_error(setup, param, span, found)),
+        );
         let varies = |replaced: &&(usize, Replacement)| matches!(&replaced.1, Replacement::Expression(body, _) if (0..variables.len()).any(|at| body.reads_parameter(at)));
         let (varying, fixed): (Vec<_>, Vec<_>) = setup.replacements.iter().partition(varies);
         errors.extend(stale_names(
@@ -88,7 +91,8 @@ impl Reader<'_> {
             self.diagnostics.extend(errors);
             return None;
         }
-        // The defaults need not make a game together with `-p`, unless the sets mention the file.
+        // Bind the game only if the sets refer to the file, since the defaults and `-p` together may not make a valid
+        // game.
         let scheme = if list.expr.walk().any(needs_the_file) {
             Scheme::bind(module.clone(), &Vec::from_iter(fixed.into_iter().cloned()), self.budget)
                 .map_err(|errors| self.diagnostics.extend(errors))
@@ -99,14 +103,14 @@ impl Reader<'_> {
         Some(Over { shown: shown.into_iter().map(|(at, (name, _))| (name, at)).collect(), binding, scheme })
     }
 
-    /// A variable that nothing reads is most likely a misspelt parameter.
-    fn idle_variables(&self, setup: &Setup, list: &Expr, shown: &[Span]) -> Vec<Diagnostic> {
+    /// The errors for the variables that nothing reads, which are most likely misspelt parameters.
+    fn unused_variables(&self, setup: &Setup, list: &Expr, shown: &[Span]) -> Vec<Diagnostic> {
         let Kind::Comprehension(_, binders, _) = &list.kind else { unreachable!("it was built as one") };
         let binds_nothing = shown.is_empty();
         let sets = || binders.groups.iter().map(|group| &group.domain).chain(&binders.condition).flat_map(Expr::walk);
         let is_read = |slot| sets().any(|expr| matches!(expr.kind, Kind::Local(read) if read == slot));
         let variables = binders.groups.iter().flat_map(|group| &group.patterns).flat_map(|pattern| pattern.variables());
-        let idle = variables.filter(|&(slot, span)| binds_nothing || !is_read(slot) && !shown.contains(&span)).map(
+        let unused = variables.filter(|&(slot, span)| binds_nothing || !is_read(slot) && !shown.contains(&span)).map(
             |(_, span)| {
                 let name = self.sources.text(span);
                 let twice = Diagnostic::error(Code::BadParameter, format!("`{name}` is given values twice"));
@@ -114,7 +118,7 @@ impl Reader<'_> {
                 error.at(span, "nothing uses this")
             },
         );
-        let mut errors: Vec<Diagnostic> = idle.collect();
+        let mut errors: Vec<Diagnostic> = unused.collect();
         if binds_nothing && errors.is_empty() {
             let error = Diagnostic::error(Code::BadParameter, "`--over` names no parameter");
             errors.push(error.at(list.span, "no name here").help("write one with its values, as in `n in 1..10`"));
@@ -135,7 +139,8 @@ impl Over {
         walked.map(drop)
     }
 
-    /// The indices of the parameters among the constants. A binding has their values first, and then those of the variables.
+    /// The indices of the parameters among the constants. A binding has the values of these parameters first, and then
+    /// the values of the other variables.
     pub fn params(&self) -> impl ExactSizeIterator<Item = usize> {
         self.binding.params.iter().map(|param| param.0)
     }
@@ -145,7 +150,7 @@ impl Over {
         self.shown.iter().map(|(name, _)| name.as_str())
     }
 
-    /// Their values in a binding.
+    /// The values in a binding that go with [`Over::names`].
     pub fn shown<'v>(&self, values: &'v [Value]) -> impl Iterator<Item = &'v Value> {
         self.shown.iter().map(|&(_, at)| &values[at])
     }
@@ -165,8 +170,8 @@ fn names(pattern: &ast::Pattern, found: &mut IndexMap<String, Span>) {
     }
 }
 
-/// Why a parameter cannot take values of the type `found`, if it cannot.
-fn misfit(setup: &Setup, param: usize, span: Span, found: &Type) -> Option<Diagnostic> {
+/// The error if `--over` cannot give this parameter values of the type `found`, or `None` if it can.
+fn parameter_error(setup: &Setup, param: usize, span: Span, found: &Type) -> Option<Diagnostic> {
     let name = &setup.module.constants[param].name;
     let wanted = &setup.module.constants[param].of_type;
     if setup.replacements.iter().any(|replaced| replaced.0 == param) {
@@ -188,11 +193,12 @@ fn misfit(setup: &Setup, param: usize, span: Span, found: &Type) -> Option<Diagn
     })
 }
 
-/// The sets are evaluated once, so a name that follows a swept parameter would keep its old value in them.
-/// `varying` are the parameters whose `-p` uses a variable.
+/// The errors for names in `--over` whose definitions depend on a parameter that varies. The file's constants are
+/// evaluated only once for `--over`, so such a name would keep its old value. `varying` lists the parameters whose `-p`
+/// uses a variable.
 fn stale_names(setup: &Setup, list: &Expr, params: &[(usize, Span)], varying: &[usize]) -> Vec<Diagnostic> {
     let module = &setup.module;
-    // A declaration sees only earlier ones, so one pass in file order finds all that follow a swept parameter.
+    // A declaration sees only earlier ones, so one pass in file order finds all that depend on a varying parameter.
     let mut followed = HashMap::new();
     let names = |expr: &Expr, followed: &HashMap<Global, usize>| match expr.kind {
         Kind::Constant(index) => followed.get(&Global::Constant(index)).copied(),
@@ -241,6 +247,7 @@ fn stale_names(setup: &Setup, list: &Expr, params: &[(usize, Span)], varying: &[
     stale.collect()
 }
 
+/// Whether this node needs the file's constants, functions or board.
 fn needs_the_file(expr: &Expr) -> bool {
     match expr.kind {
         Kind::Constant(_) | Kind::Call(..) => true,

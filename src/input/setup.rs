@@ -6,13 +6,12 @@ use crate::base::budget::Budget;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::source::Span;
 use crate::check::tree::{Body, Module};
-use crate::eval::Replacement;
-use crate::eval::{Evaluator, Meter, Position, Rule, Scheme, Value};
+use crate::eval::{Evaluator, Meter, Position, Replacement, Rule, Scheme, Value};
 
 pub struct Setup {
     pub module: Arc<Module>,
     pub(super) replacements: Vec<(usize, Replacement)>,
-    pub(super) at: Option<(Loose, Span)>,
+    pub(super) at: Option<(PositionExpr, Span)>,
 }
 
 #[derive(Clone)]
@@ -22,21 +21,22 @@ pub struct Loaded {
     pub start: Position,
 }
 
-/// An expression whose outer lists may mix types, as a position printed in JSON does.
-pub(super) enum Loose {
-    List(Vec<Loose>),
-    Tuple(Vec<Loose>),
-    Record(Arc<[String]>, Vec<Loose>),
+/// A position from the command line. Unlike a checked expression, its outer lists may mix types, as a position printed
+/// in JSON does.
+pub(super) enum PositionExpr {
+    List(Vec<PositionExpr>),
+    Tuple(Vec<PositionExpr>),
+    Record(Arc<[String]>, Vec<PositionExpr>),
     Typed(Body),
 }
 
 impl Setup {
-    /// `values` replace further parameters, by their indices among the constants.
+    /// Evaluates the game and its start. `values` replace further parameters, by their indices among the constants.
     pub fn bind(&self, values: &[(usize, Value)], budget: &Budget) -> Result<Loaded, Vec<Diagnostic>> {
         self.bind_with(values, &[], budget)
     }
 
-    /// The same with values for the variables that its expressions were offered.
+    /// Like [`Setup::bind`], with values for the variables of `--over`, which `-p` and `--at` may use.
     pub(super) fn bind_with(
         &self,
         values: &[(usize, Value)],
@@ -62,16 +62,16 @@ impl Setup {
     }
 }
 
-impl Loose {
+impl PositionExpr {
     pub(super) fn value(&self, scheme: &Scheme, variables: &[Value], budget: &Budget) -> Result<Value> {
-        let all = |items: &[Loose]| {
+        let all = |items: &[PositionExpr]| {
             items.iter().map(|item| item.value(scheme, variables, budget)).collect::<Result<Vec<_>>>()
         };
         match self {
-            Loose::List(items) => Ok(Value::List(all(items)?.into())),
-            Loose::Tuple(items) => Ok(Value::Tuple(all(items)?.into())),
-            Loose::Record(names, values) => Ok(Value::record(names, all(values)?)),
-            Loose::Typed(body) => Evaluator::new(scheme, Meter::unlimited(budget)).call(body, variables),
+            PositionExpr::List(items) => Ok(Value::List(all(items)?.into())),
+            PositionExpr::Tuple(items) => Ok(Value::Tuple(all(items)?.into())),
+            PositionExpr::Record(names, values) => Ok(Value::record(names, all(values)?)),
+            PositionExpr::Typed(body) => Evaluator::new(scheme, Meter::unlimited(budget)).call(body, variables),
         }
     }
 }

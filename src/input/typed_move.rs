@@ -27,7 +27,7 @@ pub fn names_a_clause(scheme: &Scheme, text: &str) -> bool {
         || scheme.summands().iter().any(|game| names_a_clause(game, text))
 }
 
-/// Those of `options` that have the name in `text`, such as "take with k = 3", "take 3" or "in summand 2, take".
+/// The options whose moves have the name in `text`, such as "take with k = 3", "take 3" or "in summand 2, take".
 pub fn moves_named(
     scheme: &Scheme,
     from: &Position,
@@ -48,7 +48,7 @@ pub fn moves_named(
 
 /// A move's name as it was typed, without spaces and backticks.
 struct TypedName<'a> {
-    /// As in "2.1", or empty if any summand will do.
+    /// The path of the summand, such as "2.1", or empty if any summand will do.
     summand: &'a str,
     clause: &'a str,
     witnesses: String,

@@ -5,7 +5,8 @@ use std::cmp::Ordering;
 use num_bigint::BigUint;
 
 use super::{
-    AnyBoard, Domain, Narrowed, ReadPosition, VisitPosition, bad_move, first_word, misshapen, read_sizes, unclear_move,
+    AnyBoard, Domain, ReadPosition, StepKind, VisitPosition, bad_move, first_word, read_sizes, unclear_move,
+    wrong_shape,
 };
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::words::grouped;
@@ -13,9 +14,10 @@ use crate::check::Type;
 use crate::check::tree::Module;
 use crate::eval::{Position, Scheme, TupleCode, Value, ops};
 
-/// A heap is one number here: its size, or the code of its tuple.
+/// A `heaps` board. Each heap is stored as one number: its size, or the code of its tuple.
 #[derive(Clone)]
 pub struct Heaps {
+    /// How tuples are encoded, or `None` if a heap is a plain size.
     pub tuples: Option<TupleCode>,
     start: Vec<i64>,
 }
@@ -56,7 +58,8 @@ impl Heaps {
         self.tuples.map_or(Value::Int(heap), |code| code.value(heap))
     }
 
-    /// The number of a heap that has the right type.
+    /// The number that stores `heap`, which must have the board's type of heap. Fails if a size is negative or too
+    /// large.
     pub fn number_of(&self, heap: &Value) -> Result<i64> {
         let size = |size: Value| ops::non_negative(size.int(), "a size");
         let Some(code) = self.tuples else { return size(heap.clone()) };
@@ -73,7 +76,8 @@ impl Heaps {
         heap < than && self.tuples.is_none_or(fits)
     }
 
-    /// Of the heaps that are smaller than `whole`, the least that comes after `previous`, which may be 0.
+    /// The least heap after `previous` that is smaller than `whole`, or `None` if no such heap is left. Pass 0 as
+    /// `previous` to get the first.
     pub fn next_smaller(&self, whole: i64, previous: i64) -> Option<i64> {
         let next = match self.tuples {
             None => previous + 1,
@@ -90,7 +94,7 @@ impl Heaps {
         (next < whole).then_some(next)
     }
 
-    /// The heap in words such as "5" or "the heap of (4, 6)".
+    /// Reads a heap from words such as "5" or "the heap of (4, 6)".
     fn read_heap(&self, scheme: &Scheme, words: &str, read: ReadPosition) -> Result<i64> {
         let text = words.trim().trim_start_matches("the ").trim_start_matches("heap").trim_start_matches(" of");
         match self.tuples {
@@ -126,12 +130,12 @@ impl AnyBoard for Heaps {
             return read_sizes(scheme, value, "[5, 2]").map(|sizes| self.position(sizes));
         }
         let list = scheme.module.position_type();
-        let as_list = |value: Value| value.conformed(&list);
+        let as_list = |value: Value| value.coerced(&list);
         let written = if let Value::Tuple(items) = value { Value::List(items.clone()) } else { value.clone() };
-        // A single heap may stand for the list of it.
+        // A single heap may stand for the list of that one heap.
         let heaps = as_list(written).or_else(|| as_list(Value::List([value.clone()].into())));
         let heaps = heaps
-            .ok_or_else(|| misshapen(scheme, value, &Type::describe(&list), &scheme.brief_position(&scheme.start)))?;
+            .ok_or_else(|| wrong_shape(scheme, value, &Type::describe(&list), &scheme.brief_position(&scheme.start)))?;
         Ok(self.position(heaps.elements().map(|heap| self.number_of(&heap)).collect::<Result<_>>()?))
     }
 
@@ -147,7 +151,7 @@ impl AnyBoard for Heaps {
         ["h", "H"]
     }
 
-    /// These are non-increasing lists of smaller heaps, in ascending order.
+    /// The candidates are the non-increasing lists of smaller heaps, visited in ascending order.
     fn each_candidate(&self, _: &Scheme, from: &Position, domain: Domain, visit: VisitPosition) -> Result<()> {
         let heap = from.sizes()[0];
         let mut parts = Vec::new();
@@ -172,10 +176,10 @@ impl AnyBoard for Heaps {
         has_room(from.sizes()[0], to.sizes(), domain)
     }
 
-    fn narrow(&self, scheme: &Scheme, from: &Position, to: &Position) -> Narrowed {
+    fn classify_step(&self, scheme: &Scheme, from: &Position, to: &Position) -> StepKind {
         let (gone, new) = differences(from.sizes(), to.sizes());
         let new = self.position(new);
-        Narrowed::Refused(match gone[..] {
+        StepKind::Refused(match gone[..] {
             [heap] if !scheme.module.has_into() && !has_room(heap, new.sizes(), Domain::Usual) => {
                 format!(
                     "The heap of {heap} would become {}, which has more stones. That needs a clause with `into`.",
@@ -183,7 +187,7 @@ impl AnyBoard for Heaps {
                 )
             }
             [heap] if new.sizes().iter().all(|&own| self.is_smaller(own, heap)) => {
-                return Narrowed::Asked(self.position(gone), new);
+                return StepKind::Asked(self.position(gone), new);
             }
             [heap] => format!(
                 "The heap of {} would become {}, but every new heap must be smaller{}.",
@@ -244,7 +248,8 @@ impl AnyBoard for Heaps {
     }
 }
 
-/// Whether a clause's domain has these smaller heaps in the place of `heap`. Without `into` they are no tuples.
+/// Whether `domain` lets the smaller heaps `parts` replace `heap`. `into` limits their number; otherwise their total is
+/// at most `heap`. Heaps that are tuples always have `into`, so no codes are added up.
 fn has_room(heap: i64, parts: &[i64], domain: Domain) -> bool {
     match domain {
         Domain::Into(most) => parts.len() as u64 <= most,
@@ -252,7 +257,7 @@ fn has_room(heap: i64, parts: &[i64], domain: Domain) -> bool {
     }
 }
 
-/// Of two non-increasing lists, what only the first has and what only the second has.
+/// The multiset differences `first` − `second` and `second` − `first` of two non-increasing lists.
 fn differences(mut first: &[i64], mut second: &[i64]) -> (Vec<i64>, Vec<i64>) {
     let mut only_first = Vec::new();
     let mut only_second = Vec::new();

@@ -1,8 +1,9 @@
 //! The kinds of board, and the one interface through which the rest of the library asks about positions.
 //!
-//! A board says what its positions are, which steps a rule is asked about, and how both are written and read.
-//! Each kind has a file here that implements [`AnyBoard`]. The few places that must know the kind itself, to lay out
-//! variables or to draw it, match on [`Board`] with no `_` arm, so the compiler lists them when a kind is added.
+//! A board says what its positions are, which steps from A to B are candidates for a move, and how positions and moves
+//! are written and read. Each kind has a file here that implements [`AnyBoard`]. The few places that must know the kind
+//! itself, to lay out variables or to draw the board, match on [`Board`] with no `_` arm, so the compiler lists them
+//! when a kind is added.
 
 mod heaps;
 mod piles;
@@ -37,7 +38,7 @@ pub enum Board {
     Sum(Sum),
 }
 
-/// What every kind of board answers. In each method, `scheme` is the game that has this board.
+/// The interface of every kind of board. In each method, `scheme` is the game that has this board.
 pub trait AnyBoard {
     /// The position X, which is the start unless the file gives another.
     fn whole(&self) -> Position;
@@ -58,31 +59,31 @@ pub trait AnyBoard {
     /// Whether another game writes its positions in the same way, although its X may be larger.
     fn is_like(&self, scheme: &Scheme, other: &Scheme) -> bool;
 
-    /// The first argument of a `move` clause, for a step from `from` as [`AnyBoard::narrow`] gives it.
+    /// The first argument of a `move` clause. `from` is the first position of a [`StepKind::Asked`].
     fn origin(&self, from: &Position) -> Value;
 
     /// What the manual calls the two arguments of a `move` clause.
     fn step_letters(&self) -> [&'static str; 2];
 
-    /// Visits every B in a clause's domain, for a step from `from` as [`AnyBoard::narrow`] gives it.
+    /// Visits every B in a clause's domain. `from` is the first position of a [`StepKind::Asked`].
     fn each_candidate(&self, scheme: &Scheme, from: &Position, domain: Domain, visit: VisitPosition) -> Result<()>;
 
-    /// Whether a step that [`AnyBoard::narrow`] lets through is in a clause's domain.
+    /// Whether a step that [`AnyBoard::classify_step`] passes on to the clauses is in a clause's domain.
     fn is_candidate(&self, _from: &Position, _to: &Position, _domain: Domain) -> bool {
         true
     }
 
-    /// What the board makes of a step, before any clause is asked.
-    fn narrow(&self, scheme: &Scheme, from: &Position, to: &Position) -> Narrowed;
+    /// Whether the board refuses a step, or passes it on to the clauses or to a summand.
+    fn classify_step(&self, scheme: &Scheme, from: &Position, to: &Position) -> StepKind;
 
     /// What a move that changes something does, in words such as "take 3 from pile 1".
     fn describe_move(&self, scheme: &Scheme, from: &Position, to: &Position) -> String;
 
-    /// The position that such words ask for. It lies within X, but need not be an option of `from`.
+    /// The position after the move that `words` describes. It lies within X, but need not be an option of `from`.
     fn read_move(&self, scheme: &Scheme, from: &Position, words: &str, read: ReadPosition) -> Result<Position>;
 
-    /// How many positions lie below `start`, with itself, if there are no `position` clauses and no `measure`.
-    /// It is `None` if only listing them would tell.
+    /// How many positions lie below `start`, counting `start` and ignoring `position` and `measure`, or `None` if the
+    /// board has no formula for that number.
     fn count_below(&self, start: &Position) -> Option<BigUint>;
 
     /// The board in a few words, such as "3 piles".
@@ -94,24 +95,25 @@ pub type VisitPosition<'a> = &'a mut dyn FnMut(&Position) -> Result<()>;
 /// Reads a position of some game from text.
 pub type ReadPosition<'a> = &'a dyn Fn(&Scheme, &str) -> Result<Position>;
 
-/// Which B one clause is asked about.
+/// The candidates B on which one clause is tested.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Domain<'a> {
-    /// Those that the board allows any clause.
+    /// All the candidates that the board offers to a clause without modifiers.
     Usual,
-    /// Those that differ from A at most in these parts.
+    /// The positions that differ from A at most in these parts.
     Changes(&'a [usize]),
-    /// At most so many smaller heaps, with any total.
+    /// The lists of at most this many smaller heaps, with any total.
     Into(u64),
 }
 
 /// A step, as the board sees it.
-pub enum Narrowed {
-    /// The clauses decide, and see it as a step between these two. On `heaps` the first is the one heap that changes.
+pub enum StepKind {
+    /// The clauses decide, and are tested on these two positions. On `heaps` these are the one heap that changes and
+    /// the heaps that replace it.
     Asked(Position, Position),
-    /// It is a step in the summand with this index.
+    /// The step is made in the summand with this index.
     InSummand(usize),
-    /// The board refuses it, for the reason that this sentence gives.
+    /// The board refuses the step, for the reason that this sentence gives.
     Refused(String),
 }
 
@@ -124,8 +126,8 @@ impl Board {
         }
     }
 
-    /// The board that the expression after its keyword describes.
-    pub fn lay(kind: BoardKind, module: &Module, value: &Value, meter: &mut Meter) -> Result<Board> {
+    /// Builds a board from `value`, the value of the expression after the board's keyword.
+    pub fn new(kind: BoardKind, module: &Module, value: &Value, meter: &mut Meter) -> Result<Board> {
         if Board::most_elements(kind).is_some_and(|most| value.len() > most) {
             return Err(too_large(kind, &grouped(value.len())));
         }
@@ -139,8 +141,8 @@ impl Board {
         })
     }
 
-    /// The limit on the elements of that expression, or `None` if any collection will do. On `state` it is for all the
-    /// sets and numbers that a position has.
+    /// The most elements that a board of this kind may have, or `None` if it has no limit. On `state` the limit counts
+    /// the numbers and the elements of sets in all parts together.
     pub fn most_elements(kind: BoardKind) -> Option<u128> {
         match kind {
             BoardKind::Piles => Some(64),
@@ -183,7 +185,7 @@ fn read_sizes(scheme: &Scheme, value: &Value, example: &str) -> Result<Vec<i64>>
     };
     let size = |item: &Value| match item {
         Value::Int(size) => ops::non_negative(*size, "a size"),
-        _ => Err(misshapen(scheme, value, "a list of sizes", example)),
+        _ => Err(wrong_shape(scheme, value, "a list of sizes", example)),
     };
     items.iter().map(size).collect()
 }
@@ -199,7 +201,7 @@ fn each_in_box(limits: &[i64], mut visit: impl FnMut(&[i64]) -> Result<()>) -> R
     }
 }
 
-fn misshapen(scheme: &Scheme, value: &Value, wanted: &str, example: &str) -> Diagnostic {
+fn wrong_shape(scheme: &Scheme, value: &Value, wanted: &str, example: &str) -> Diagnostic {
     let message =
         format!("{} is not a position of `{}`, which needs {wanted}", scheme.brief(value), scheme.module.name);
     Diagnostic::error(Code::BadPosition, message).help(format!("write it like `{example}`"))
@@ -223,7 +225,8 @@ pub(super) fn first_word(text: &str) -> (String, &str) {
     (word.to_lowercase(), rest.trim_start())
 }
 
-/// The parts of "take …, take … and add …", each with whether it adds. A part without a verb has that of the one before.
+/// Splits "take …, take … and add …" into phrases without their verbs, each with whether its verb is "add". A phrase
+/// with no verb takes the verb of the phrase before it.
 fn takes_and_adds(words: &str) -> Result<Vec<(bool, &str)>> {
     let mut adds = None;
     let part = |part| {
@@ -239,7 +242,7 @@ fn takes_and_adds(words: &str) -> Result<Vec<(bool, &str)>> {
     pieces.flat_map(|piece| piece.split(" and ")).map(str::trim).map(part).collect()
 }
 
-/// The elements of `own` that `other` lacks. Both ascend.
+/// The elements of `own` that `other` lacks. Both lists must be ascending.
 fn only_in(own: &[u32], other: &[u32]) -> Vec<u32> {
     own.iter().copied().filter(|element| other.binary_search(element).is_err()).collect()
 }

@@ -3,8 +3,8 @@
 use num_bigint::BigUint;
 
 use super::{
-    AnyBoard, Board, Domain, Narrowed, ONLY_SHRINKS, ReadPosition, VisitPosition, bad_move, each_in_box, misshapen,
-    outside, read_sizes, takes_and_adds, unclear_move,
+    AnyBoard, Board, Domain, ONLY_SHRINKS, ReadPosition, StepKind, VisitPosition, bad_move, each_in_box, outside,
+    read_sizes, takes_and_adds, unclear_move, wrong_shape,
 };
 use crate::base::diagnostic::Result;
 use crate::base::words::{counted, listed};
@@ -42,7 +42,7 @@ impl AnyBoard for Piles {
             _ => read_sizes(scheme, value, &whole())?,
         };
         if sizes.len() != limits.len() {
-            return Err(misshapen(scheme, value, &format!("a list of {}", counted(limits.len(), "size")), &whole()));
+            return Err(wrong_shape(scheme, value, &format!("a list of {}", counted(limits.len(), "size")), &whole()));
         }
         match (0..sizes.len()).find(|&pile| sizes[pile] > limits[pile]) {
             Some(pile) => Err(outside(format!(
@@ -78,12 +78,12 @@ impl AnyBoard for Piles {
         })
     }
 
-    fn narrow(&self, scheme: &Scheme, from: &Position, to: &Position) -> Narrowed {
+    fn classify_step(&self, scheme: &Scheme, from: &Position, to: &Position) -> StepKind {
         match changes(from, to).find(|&(_, before, after)| after > before && !scheme.module.may_grow()) {
             Some((pile, before, after)) => {
-                Narrowed::Refused(format!("Pile {pile} grows from {before} to {after}. {ONLY_SHRINKS}"))
+                StepKind::Refused(format!("Pile {pile} grows from {before} to {after}. {ONLY_SHRINKS}"))
             }
-            None => Narrowed::Asked(from.clone(), to.clone()),
+            None => StepKind::Asked(from.clone(), to.clone()),
         }
     }
 
@@ -118,7 +118,7 @@ impl AnyBoard for Piles {
 impl Piles {
     /// Applies words such as "3 from pile 2".
     fn change_pile(&self, sizes: &mut [i64], text: &str, adds: bool) -> Result<()> {
-        // The amount comes first, so a number that `pile` names must be the last.
+        // The amount must come before the word "pile", or "from pile 2 3" would take 2 from pile 3.
         if text.split_once("pile").is_some_and(|(before, _)| !before.contains(|c: char| c.is_ascii_digit())) {
             return Err(unclear_move());
         }

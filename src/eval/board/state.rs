@@ -1,13 +1,14 @@
 //! `state`: a position with named parts, each a set, a number, a list of numbers, or one element of a set.
 //!
-//! If the parts are only numbers and lists, a position is stored as on `piles`, so that all that serves piles serves it.
+//! If the parts are only numbers and lists, with at most 64 numbers in all, a position is stored as on `piles`, so that
+//! the code for piles works on it too.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::{AnyBoard, Board, Domain, Narrowed, ReadPosition, VisitPosition, each_in_box, misshapen, too_large};
+use super::{AnyBoard, Board, Domain, ReadPosition, StepKind, VisitPosition, each_in_box, too_large, wrong_shape};
 use crate::base::convert::Convert;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::words::{counted, grouped};
@@ -21,25 +22,25 @@ pub struct State {
     pub bounds: Vec<Bound>,
     /// The first set that the board names.
     pub x: Option<Set>,
-    /// The elements of that, unless they are too many to have `adjacent` or to be drawn.
+    /// The elements of `x`. It is empty if they are too many to have `adjacent` or to be drawn.
     pub vertices: Vec<Value>,
     limits: Option<Vec<i64>>,
 }
 
-/// What one part may hold.
+/// The range of values of one part.
 #[derive(Clone)]
 pub enum Bound {
-    /// Ascending.
+    /// Any subset of these elements, which are ascending.
     Subset(Vec<Value>),
     Number(i64),
     List(Vec<i64>),
     Element(Set),
 }
 
-/// What one part holds. Elements are given by their indices in the bound.
+/// The value of one part. Elements are given by their indices in the bound.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Holding {
-    /// Ascending.
+    /// The indices of the elements, ascending.
     Subset(Vec<u32>),
     Number(i64),
     List(Vec<i64>),
@@ -47,7 +48,7 @@ pub enum Holding {
 }
 
 impl Holding {
-    /// What it adds to the size of a position.
+    /// What this part adds to the size of a position.
     pub fn size(&self) -> u128 {
         match self {
             Holding::Subset(elements) => elements.len() as u128,
@@ -57,7 +58,7 @@ impl Holding {
         }
     }
 
-    /// How many numbers it is stored as.
+    /// How many numbers this part is stored as.
     pub fn numbers(&self) -> usize {
         match self {
             Holding::Subset(elements) => elements.len(),
@@ -84,7 +85,8 @@ impl Bound {
         })
     }
 
-    /// The limit of each of the digits that write what it holds: a bit for each element of a set, or a number.
+    /// A part's value is written as mixed-radix digits: one bit for each element of a subset, and one digit for each
+    /// number or chosen element. This gives the largest value of each digit.
     pub fn digit_limits(&self) -> Vec<i64> {
         match self {
             Bound::Subset(elements) => vec![1; elements.len()],
@@ -94,7 +96,7 @@ impl Bound {
         }
     }
 
-    /// What its digits stand for. It takes them from the front of `digits`.
+    /// Takes this part's digits from the front of `digits`, and gives the value that they stand for.
     pub fn take(&self, digits: &mut impl Iterator<Item = i64>) -> Holding {
         match self {
             Bound::Subset(elements) => {
@@ -119,7 +121,7 @@ impl Bound {
         }
     }
 
-    /// What a value of the part's type stands for, or `None` if it is not within the bound.
+    /// Converts a value of the part's type to a [`Holding`], or gives `None` if the value is not within the bound.
     fn holding(&self, value: &Value) -> Option<Holding> {
         let number = |value: Value, &limit: &i64| Some(value.int()).filter(|number| (0..=limit).contains(number));
         match self {
@@ -169,12 +171,12 @@ impl State {
                 Diagnostic::error(Code::BoardTooLarge, message).at(adjacent.span, "this is tried on every pair");
             return Err(error.help("use a smaller set, or say in the move itself where a step may lead"));
         }
-        // A table of all sizes keeps the piles of one step in a word.
+        // The dense table keeps the set of piles that a step changes in one 64-bit word.
         let limits = (x.is_none() && digits.len() <= 64).then_some(digits);
         Ok(State { names: module.part_names.clone(), bounds, x, vertices: vertices.unwrap_or_default(), limits })
     }
 
-    /// The bounds of all the numbers, if a position is stored as their list.
+    /// The bound of each number, or `None` unless a position is stored as a plain list of numbers.
     pub fn limits(&self) -> Option<&[i64]> {
         self.limits.as_deref()
     }
@@ -218,7 +220,7 @@ impl State {
 
     fn read_part(&self, scheme: &Scheme, part: usize, value: &Value) -> Result<Holding> {
         let of_type = &scheme.module.parts[part].of_type;
-        value.conformed(of_type).and_then(|value| self.bounds[part].holding(&value)).ok_or_else(|| {
+        value.coerced(of_type).and_then(|value| self.bounds[part].holding(&value)).ok_or_else(|| {
             let name = &self.names[part];
             let wanted = self.bounds[part].describe(scheme);
             Diagnostic::error(Code::OutsideBoard, format!("`{name}` must be {wanted}, and not {}", scheme.brief(value)))
@@ -228,7 +230,7 @@ impl State {
 }
 
 impl AnyBoard for State {
-    /// A part that holds one element has its greatest, until `start` gives it one.
+    /// A part declared with `in` gets the greatest element of its set, which the file's `start` then replaces.
     fn whole(&self) -> Position {
         self.position(self.bounds.iter().map(|bound| bound.take(&mut bound.digit_limits().into_iter())).collect())
     }
@@ -248,7 +250,7 @@ impl AnyBoard for State {
 
     fn read(&self, scheme: &Scheme, value: &Value) -> Result<Position> {
         let Value::Record(record) = value else {
-            return Err(misshapen(scheme, value, "its parts by name", &scheme.brief_position(&scheme.start)));
+            return Err(wrong_shape(scheme, value, "its parts by name", &scheme.brief_position(&scheme.start)));
         };
         let mut holdings = self.holdings(&scheme.start).into_owned();
         for (name, value) in record.fields() {
@@ -286,8 +288,8 @@ impl AnyBoard for State {
         self.changed(from, to).into_iter().all(|part| may_change(domain, part))
     }
 
-    fn narrow(&self, _: &Scheme, from: &Position, to: &Position) -> Narrowed {
-        Narrowed::Asked(from.clone(), to.clone())
+    fn classify_step(&self, _: &Scheme, from: &Position, to: &Position) -> StepKind {
+        StepKind::Asked(from.clone(), to.clone())
     }
 
     fn describe_move(&self, scheme: &Scheme, from: &Position, to: &Position) -> String {

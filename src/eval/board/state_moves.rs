@@ -1,4 +1,4 @@
-//! A move on a `state` board in words, such as "take {3} from free and set token to 3", and the way back from them.
+//! Writes and reads a move on a `state` board in words, such as "take {3} from free and set token to 3".
 
 use super::{Holding, ReadPosition, State, bad_move, first_word, only_in, unclear_move};
 use crate::base::diagnostic::Result;
@@ -28,7 +28,8 @@ impl State {
         changes.join(" and ")
     }
 
-    /// It also reads a position, in which a part that is left out stays as it is.
+    /// The position after the move that `words` describes. `words` may also be a position such as `pile = 3`, in which
+    /// a part that is left out stays as it is in `from`.
     pub(super) fn move_from_words(
         &self,
         scheme: &Scheme,

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::{
-    AnyBoard, Domain, Narrowed, ONLY_SHRINKS, ReadPosition, VisitPosition, bad_move, each_in_box, only_in, outside,
+    AnyBoard, Domain, ONLY_SHRINKS, ReadPosition, StepKind, VisitPosition, bad_move, each_in_box, only_in, outside,
     takes_and_adds,
 };
 use crate::base::diagnostic::{Code, Diagnostic, Result};
@@ -12,7 +12,7 @@ use crate::eval::{Position, Scheme, Set, Value};
 
 #[derive(Clone)]
 pub struct Stones {
-    /// Ascending. A position refers to them by their indices.
+    /// The stones, ascending. A position refers to them by their indices.
     pub names: Vec<Value>,
 }
 
@@ -35,14 +35,14 @@ impl AnyBoard for Stones {
 
     fn read(&self, scheme: &Scheme, value: &Value) -> Result<Position> {
         let of_type = scheme.module.position_type().element().expect("X is a set");
-        let index = |item: &Value| scheme.stone_index(&item.conformed(&of_type)?);
+        let index = |item: &Value| scheme.stone_index(&item.coerced(&of_type)?);
         let listed: Result<Vec<u32>, Value> = match value {
             Value::Set(_) | Value::List(_) | Value::Tuple(_) => {
                 value.elements().map(|item| index(&item).ok_or(item)).collect()
             }
             _ => Err(value.clone()),
         };
-        // A single stone may stand for the set of it.
+        // A single stone may stand for the set of that one stone.
         let mut indices = listed.or_else(|missing| {
             let message = || format!("{} is not a stone of the board", scheme.brief(&missing));
             index(value).map(|only| vec![only]).ok_or_else(|| outside(message()))
@@ -79,13 +79,13 @@ impl AnyBoard for Stones {
         })
     }
 
-    fn narrow(&self, scheme: &Scheme, from: &Position, to: &Position) -> Narrowed {
+    fn classify_step(&self, scheme: &Scheme, from: &Position, to: &Position) -> StepKind {
         match only_in(to.stones(), from.stones()).first().filter(|_| !scheme.module.may_grow()) {
-            Some(&added) => Narrowed::Refused(format!(
+            Some(&added) => StepKind::Refused(format!(
                 "The stone {} is not there before the step. {ONLY_SHRINKS}",
                 self.name(scheme, added)
             )),
-            None => Narrowed::Asked(from.clone(), to.clone()),
+            None => StepKind::Asked(from.clone(), to.clone()),
         }
     }
 

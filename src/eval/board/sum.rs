@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::{AnyBoard, Domain, Narrowed, ReadPosition, VisitPosition, bad_move, first_word, misshapen, unclear_move};
+use super::{AnyBoard, Domain, ReadPosition, StepKind, VisitPosition, bad_move, first_word, unclear_move, wrong_shape};
 use crate::base::budget::with_stack;
 use crate::base::diagnostic::Result;
 use crate::base::words::counted;
@@ -32,6 +32,7 @@ impl Sum {
         self.games.iter().zip(position.summands())
     }
 
+    /// Reads `value` as a position of the only summand, written without the brackets of the sum.
     fn read_only_summand(&self, value: &Value) -> Result<Position> {
         Ok(Position::Sum(vec![self.games[0].read_position(value)?]))
     }
@@ -61,7 +62,7 @@ impl AnyBoard for Sum {
     }
 
     fn read(&self, scheme: &Scheme, value: &Value) -> Result<Position> {
-        let needs = |wanted: &str| misshapen(scheme, value, wanted, &scheme.brief_position(&scheme.start));
+        let needs = |wanted: &str| wrong_shape(scheme, value, wanted, &scheme.brief_position(&scheme.start));
         let is_single = self.games.len() == 1;
         match value {
             Value::Position(None, position) => Ok(Position::clone(position)),
@@ -94,11 +95,11 @@ impl AnyBoard for Sum {
         unreachable!("a sum has no rule of its own")
     }
 
-    fn narrow(&self, _: &Scheme, from: &Position, to: &Position) -> Narrowed {
+    fn classify_step(&self, _: &Scheme, from: &Position, to: &Position) -> StepKind {
         let mut changed = Sum::changed(from, to);
         let first = changed.next().expect("the positions differ");
-        changed.next().map_or(Narrowed::InSummand(first), |second| {
-            Narrowed::Refused(format!(
+        changed.next().map_or(StepKind::InSummand(first), |second| {
+            StepKind::Refused(format!(
                 "Summands {} and {} both change, but a move is made in one.",
                 first + 1,
                 second + 1

@@ -1,5 +1,6 @@
-//! Rows in brackets, as Python prints them: `[(1, 2), (2, 3)]` on any number of lines. Each innermost pair of brackets is a row,
-//! unless they come in twos, and so are the ends of edges between tuples.
+//! Rows in brackets, as Python prints them: `[(1, 2), (2, 3)]` on any number of lines. Each innermost pair of brackets
+//! is a row. But if edges are wanted and the tuples come in twos, as in `[((0, 0), (0, 1)), …]`, each tuple is a
+//! vertex.
 
 use super::cells::real;
 use super::edge_list::words;
@@ -12,7 +13,7 @@ const CLOSING: [char; 3] = [')', ']', '}'];
 /// An innermost pair of brackets.
 struct Innermost<'a> {
     row: Row<'a>,
-    /// What holds it: the brackets around it by their number, or else its line.
+    /// What encloses the row: the brackets around it, identified by a serial number, or else its line.
     holder: Holder<'a>,
 }
 
@@ -23,7 +24,7 @@ enum Holder<'a> {
 }
 
 impl<'a> DataFile<'a> {
-    /// Words in brackets are a title, unless they are a list.
+    /// Whether the file starts with a row in brackets. Words in brackets with no quote or comma are a title instead.
     pub(super) fn is_bracketed(&self) -> bool {
         let code = self.first_line().split('#').next().unwrap_or_default().trim();
         code.starts_with(OPENING) && (!code.contains(char::is_alphabetic) || code.contains(['\'', '"', ',']))

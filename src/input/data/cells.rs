@@ -11,7 +11,7 @@ pub enum Item {
 }
 
 impl Item {
-    /// It is `None` for what is neither, such as `1.5`, an empty cell or a mark for a missing value.
+    /// The number, tuple or name in a cell, or `None` for anything else, such as `1.5`, an empty cell or `NA`.
     pub fn of(cell: &str) -> Option<Item> {
         let tuple = || {
             let inside = cell.strip_prefix(['(', '['])?.strip_suffix([')', ']'])?;
@@ -33,35 +33,37 @@ impl std::fmt::Display for Item {
     }
 }
 
+/// Whether `cell` has a letter, and is neither a number nor a mark for a missing value.
 pub fn is_name(cell: &str) -> bool {
     let is_missing = ["NA", "N/A", "n/a", "null", "NULL", "None"].contains(&cell) || is_cell_error(cell);
     cell.contains(char::is_alphabetic) && cell.parse::<f64>().is_err() && !is_missing
 }
 
-/// Whether it is a number with letters that look like digits, such as `l0`.
+/// Whether `cell` is a number typed with letters that look like digits, such as `l0`.
 pub fn is_mistyped_number(cell: &str) -> bool {
     cell.contains(char::is_alphabetic) && cell.chars().all(|c| c.is_ascii_digit() || "lIOo".contains(c))
 }
 
-/// What a spreadsheet writes for a formula that failed starts as a comment does.
+/// Whether `text` starts with a spreadsheet's error value, such as `#REF!`, which must not be taken for a comment.
 pub fn is_cell_error(text: &str) -> bool {
     let cell = text.split([',', ';', '\t', ' ']).next().unwrap_or_default();
-    let is_shouted = cell.len() > 2 && cell.starts_with('#') && !cell.contains(char::is_lowercase);
-    is_shouted && (cell.ends_with(['!', '?']) || ["#N/A", "#NV"].contains(&cell))
+    let is_upper_case = cell.len() > 2 && cell.starts_with('#') && !cell.contains(char::is_lowercase);
+    is_upper_case && (cell.ends_with(['!', '?']) || ["#N/A", "#NV"].contains(&cell))
 }
 
-/// Whether it has a letter, other than the `e` of a number such as `1e+05`.
+/// Whether `text` has a letter, other than the `e` of a number such as `1e+05`.
 pub fn has_words(text: &str) -> bool {
     let mut pieces = text.split(|c: char| !c.is_alphanumeric() && !".+".contains(c));
     pieces.any(|piece| piece.contains(char::is_alphabetic) && integer(piece).is_none())
 }
 
-/// A weight, or an entry of a matrix. It may have a decimal comma.
+/// The real number in a cell, such as a weight, or `None` if the cell is not a number. A decimal comma is allowed.
 pub fn real(cell: &str) -> Option<f64> {
     cell.replace(',', ".").replace('−', "-").parse().ok().filter(|number: &f64| !number.is_nan())
 }
 
-/// A spreadsheet may write `3.0` or `3,00`. In `3.000` the dot might separate thousands.
+/// The integer in a cell, or `None` if the cell is not an integer. A spreadsheet's `3.0` and `3,00` count, but `3.000`
+/// does not, because its dot might separate thousands.
 #[expect(clippy::cast_possible_truncation, reason = "the float is whole, and below 10^15")]
 pub fn integer(cell: &str) -> Option<i64> {
     let whole = [".0", ".00", ",0", ",00"].iter().find_map(|zeros| cell.strip_suffix(zeros)).unwrap_or(cell);
@@ -71,7 +73,8 @@ pub fn integer(cell: &str) -> Option<i64> {
         _ => c,
     };
     whole.chars().map(plain).collect::<String>().parse().ok().or_else(|| {
-        // R writes `1e+05`, and NumPy `1.2000e+01`. With fewer digits, as in `1.2E+09`, some may have been rounded away.
+        // R writes `1e+05`, and NumPy `1.2000e+01`. With fewer decimals than the exponent, as in `1.2E+09`, digits may
+        // have been rounded away.
         let (digits, exponent) = cell.split_once(['e', 'E'])?;
         let exponent = exponent.parse::<usize>().ok().filter(|&exponent| exponent < 15)?;
         let number = cell.parse::<f64>().ok()?;

@@ -61,11 +61,11 @@ impl<'a> DataFile<'a> {
             );
         }
         let rows = rows.iter().map(|row| self.items(row, false)).collect::<Result<_>>()?;
-        Ok(Data { rows, ..self.numbered_graph((first, vertices), Vec::new(), problem)? })
+        Ok(Data { rows, ..self.numbered_graph(first, vertices, Vec::new(), problem)? })
     }
 }
 
-/// The two numbers of a line such as `p edge 5 7`.
+/// The numbers of vertices and edges in a line such as `p edge 5 7`, or `None` if the line has another form.
 fn announced(line: &str) -> Option<[i64; 2]> {
     match &words(line)[..] {
         [p, _, vertices, edges] if p.eq_ignore_ascii_case("p") => Some([integer(vertices)?, integer(edges)?]),

@@ -8,21 +8,21 @@ impl<'a> DataFile<'a> {
     pub(super) fn edge_list(&mut self) -> Vec<Row<'a>> {
         let lines = self.lines();
         let row = |line: &'a str| {
-            let bare = before_remark(line);
+            let bare = before_comment(line);
             self.warn_of_attributes(line[bare.len()..].trim(), line);
             Some((words(bare), line)).filter(|row| !row.0.is_empty())
         };
         lines.filter_map(row).collect()
     }
 
-    /// `rest` is what follows the ends of an edge.
+    /// Warns if `rest`, the text after the ends of an edge, holds attributes such as `{'weight': 2}`.
     pub(super) fn warn_of_attributes(&mut self, rest: &str, line: &str) {
         if rest.starts_with('{') && !rest.starts_with("{}") {
             self.warn(line, "the attributes of the edges are not read", "only the two ends of each edge are used");
         }
     }
 
-    /// Each line has a vertex, and then those that an edge leads to from there.
+    /// Reads an adjacency list: each line has a vertex, followed by its successors.
     pub(super) fn adjacency_list(&mut self) -> Result<Data> {
         let mut data = Data::default();
         for line in self.lines() {
@@ -45,8 +45,9 @@ impl<'a> DataFile<'a> {
     }
 }
 
-/// A line without its comment or its attributes. After a word, either must follow a space.
-pub fn before_remark(line: &str) -> &str {
+/// A line without its comment or its attributes. If the text before them has letters, they count only after a space,
+/// because a name may contain `#` or `{`.
+pub fn before_comment(line: &str) -> &str {
     let is_remark = |&at: &usize| {
         let (before, rest) = line.split_at(at);
         let is_apart = before.ends_with(' ') && (rest.starts_with('{') || rest.starts_with("# "));

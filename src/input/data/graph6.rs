@@ -1,23 +1,24 @@
-//! Brendan McKay's graph6, sparse6 and digraph6, by `formats.txt` of nauty. Each line is one graph, in bytes of six bits.
+//! Brendan McKay's graph6, sparse6 and digraph6, as nauty's `formats.txt` defines them. Each line is one graph, with
+//! six bits in each byte.
 
 use super::{Data, DataFile, MAX_VERTICES};
 use crate::base::diagnostic::Result;
 
 const HEADERS: [&str; 3] = [">>graph6<<", ">>sparse6<<", ">>digraph6<<"];
 
-/// Its vertices count from 1. An undirected edge is there once, with its smaller end first.
+/// A graph on the vertices from 1 to `vertices`. An undirected edge is listed once, with its smaller end first.
 pub struct Graph {
     pub vertices: i64,
     pub edges: Vec<[i64; 2]>,
 }
 
-/// The graph's own text in a line, which may be empty.
+/// A line without its white space and its optional header, such as `>>graph6<<`. The result may be empty.
 pub fn bare(line: &str) -> &str {
     let line = line.trim();
     HEADERS.iter().find_map(|header| line.strip_prefix(header)).unwrap_or(line)
 }
 
-/// The graph that a text spells, or what is wrong with that.
+/// The graph that `text` encodes, or a phrase that says what is wrong with the text.
 pub fn decode(text: &str) -> Result<Graph, &'static str> {
     let body = text.strip_prefix([':', '&']).unwrap_or(text).as_bytes();
     if !body.iter().all(|byte| (63..=126).contains(byte)) {
@@ -49,11 +50,13 @@ pub fn decode(text: &str) -> Result<Graph, &'static str> {
     Ok(Graph { vertices, edges })
 }
 
+/// The pairs whose bit is set.
 fn chosen(pairs: impl Iterator<Item = [i64; 2]>, bits: impl Iterator<Item = bool>) -> Vec<[i64; 2]> {
     pairs.zip(bits).filter_map(|(pair, is_edge)| is_edge.then_some(pair)).collect()
 }
 
-/// Each step is a bit that moves on to the next vertex, and then a vertex to jump to or to join. An unfinished step is padding.
+/// Decodes the edges of sparse6. Each record is a bit, which advances the current vertex if set, and then a vertex. A
+/// greater vertex becomes the current one, and any other is joined to it. An incomplete record is padding.
 fn sparse_edges(vertices: i64, mut bits: impl Iterator<Item = bool>) -> Vec<[i64; 2]> {
     let width = i64::BITS - (vertices - 1).max(0).leading_zeros();
     let mut edges = Vec::new();
@@ -81,7 +84,7 @@ impl DataFile<'_> {
             let help = "`-p` takes one graph; for one row for each, use `--each` in its place";
             return Err(self.error(second, "is past the file's first graph", help));
         }
-        self.numbered_graph((1, graph.vertices), graph.edges.into_iter().map(|ends| (ends, line)).collect(), line)
+        self.numbered_graph(1, graph.vertices, graph.edges.into_iter().map(|ends| (ends, line)).collect(), line)
     }
 }
 
@@ -89,7 +92,7 @@ impl DataFile<'_> {
 mod tests {
     use super::decode;
 
-    /// They are the examples of nauty's `formats.txt`, with 1 added to each vertex.
+    /// The graphs are the examples of nauty's `formats.txt`, with 1 added to each vertex.
     #[test]
     fn the_examples_of_the_specification_are_read() {
         let read = |text| decode(text).map(|graph| (graph.vertices, graph.edges));

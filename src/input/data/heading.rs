@@ -1,23 +1,24 @@
-//! Tells the data of CSV or an edge list from the title and the header above it, and picks the columns that count.
+//! Separates the data of a CSV file or an edge list from the title and the header above it, and picks the columns to
+//! read.
 
 use std::collections::BTreeSet;
 
 use super::cells::{Item, integer, is_mistyped_number, is_name, real};
-use super::{Data, DataFile, Row};
+use super::{Data, DataFile, Row, drop_margin, margin};
 use crate::base::diagnostic::Result;
 use crate::base::words::shorten;
 
-/// Headers that tell which two of several columns are an edge.
-const ENDS: [[&str; 2]; 2] = [["source", "target"], ["from", "to"]];
-/// Other words that head a column of ends, perhaps with a number.
+/// The pairs of names that mark the two ends of an edge, as titles of columns or as keys in JSON.
+pub const ENDS: [[&str; 2]; 2] = [["source", "target"], ["from", "to"]];
+/// Other words that may be the title of a column of vertices, perhaps followed by a number.
 const END_WORDS: [&str; 13] =
     ["u", "v", "node", "vertex", "src", "dst", "dest", "start", "end", "head", "tail", "von", "nach"];
 const WEIGHT_WORDS: [&str; 7] = ["w", "weight", "cost", "length", "distance", "capacity", "value"];
 
 impl<'a> DataFile<'a> {
+    /// The data in `rows`, without any title, header and columns that are not read.
     pub(super) fn below_heading(&mut self, mut rows: Vec<Row<'a>>, is_csv: bool) -> Result<Data> {
-        let margin = rows.iter().map(|row| row.0.iter().take_while(|cell| cell.is_empty()).count()).min();
-        rows.iter_mut().for_each(|row| drop(row.0.drain(..margin.unwrap_or(0))));
+        drop_margin(&mut rows);
         let (first, with_names) = self.first_data(&rows)?;
         let mut above: Vec<Row> = rows.drain(..first).collect();
         if let Some((titles, line)) = above.last_mut().filter(|header| self.has_row_names(header, &rows)) {
@@ -51,7 +52,7 @@ impl<'a> DataFile<'a> {
         }
         let before_numbers = &rows[..numeric.unwrap_or(rows.len())];
         let header = before_numbers.iter().enumerate().find_map(|(at, row)| Some((at, end_columns(&row.0)?)));
-        // One word among numbers is more likely a slip or a total than a name.
+        // A single word among numbers is more likely a typo or the label of a total than the name of a vertex.
         let is_mixed = |row: &Row| row.0.len() == 2 && row.0.iter().any(|cell| integer(cell).is_some());
         let first = header.map(|(at, _)| at + 1).or(numeric).unwrap_or(0);
         let rows_with_ends = rows.iter().enumerate().filter(|&(at, row)| at >= first || is_mixed(row));
@@ -66,19 +67,20 @@ impl<'a> DataFile<'a> {
         })
     }
 
-    /// R numbers the rows from 1, in a column that has no place in the header.
+    /// Whether the rows start with their numbers from 1, in a column that has no title, as R writes them.
     fn has_row_names(&self, (titles, _): &Row, rows: &[Row]) -> bool {
         let is_numbered =
             |((cells, _), number): (&Row, usize)| cells.len() == titles.len() + 1 && cells[0] == number.to_string();
         self.width == Some(titles.len()) && !rows.is_empty() && rows.iter().zip(1..).all(is_numbered)
     }
 
-    /// A data frame without names for its columns is saved with the header `,0,1`.
+    /// Whether the row is a header such as `,0,1`, which pandas writes for a data frame whose columns have no names.
     fn is_indexed_header(&self, (cells, _): &Row) -> bool {
         cells[0].is_empty() && is_count_up(&cells[1..]) && self.width == Some(cells.len() - 1)
     }
 
-    /// Among rows of names, only its words and whether they come again tell a header from an edge.
+    /// The index of the first edge, where vertices have names and no header names the ends. A header then looks like an
+    /// edge, so this guesses from the words of the first full row, and from whether they occur again below.
     fn first_named_edge(&mut self, rows: &[Row<'a>]) -> Result<usize> {
         let Some(last) = rows.last() else { return Ok(0) };
         if last.0.len() == 1 {
@@ -110,7 +112,7 @@ impl<'a> DataFile<'a> {
         Ok(at + usize::from(is_header))
     }
 
-    /// What stands above the first row of data must not be a faulty row, of `width` cells.
+    /// Fails or warns if a line above the data looks like a mistyped row of data, which has `width` cells.
     fn check_titles(&mut self, above: &[Row<'a>], width: usize) -> Result<()> {
         let is_word = |cell: &String| cell.is_empty() || cell.starts_with(char::is_alphabetic);
         let headers: Vec<&Row> = above.iter().filter(|row| filled(row) == width && width > 1).collect();
@@ -137,9 +139,9 @@ impl<'a> DataFile<'a> {
         Ok(())
     }
 
-    /// Leaves out the columns that the last line above the data shows to be something else.
+    /// Keeps only the columns to be read, judging by their titles in the last line above the data.
     fn pick_columns(&mut self, (titles, line): &Row<'a>, rows: &mut [Row<'a>]) -> Result<()> {
-        let margin = rows.iter().map(|row| row.0.iter().take_while(|cell| cell.is_empty()).count()).min().unwrap_or(0);
+        let margin = margin(rows);
         let has = |at: usize, words: &[&str]| titles.get(margin + at).is_some_and(|title| has_word(title, words));
         let columns: Vec<usize> = match (self.width, end_columns(titles)) {
             (Some(2), Some(ends)) => ends.to_vec(),
@@ -149,7 +151,7 @@ impl<'a> DataFile<'a> {
             }
             (Some(2), _) if titles.len() == margin + 3 && has(2, &WEIGHT_WORDS) => vec![margin, margin + 1],
             _ => {
-                rows.iter_mut().for_each(|row| drop(row.0.drain(..margin)));
+                drop_margin(rows);
                 let is_backwards = has(0, &["", "to", "target", "dst", "dest", "nach", "weight", "index"])
                     || has(1, &["", "from", "source", "src", "von", "weight"]);
                 if self.width == Some(2) && is_backwards {
@@ -175,7 +177,8 @@ impl<'a> DataFile<'a> {
         Ok(())
     }
 
-    /// Where edges are wanted and every row ends in a third number, that is a weight. Three such rows of 0 and 1 are a matrix.
+    /// Drops the third column, as weights, if edges are wanted and every row has a number there. Three rows of three 0s
+    /// and 1s are left alone, because they may be an adjacency matrix.
     pub(super) fn drop_weights(&mut self, rows: &mut [Row<'a>]) {
         let is_weighted = |row: &Row| row.0.len() == 3 && real(&row.0[2]).is_some();
         let is_matrix = rows.len() == 3 && rows.iter().flat_map(|row| &row.0).all(|cell| cell == "0" || cell == "1");
@@ -186,7 +189,7 @@ impl<'a> DataFile<'a> {
         }
     }
 
-    /// Some programs put numbers in a first row that is no data.
+    /// Warns if the first row may not be data: it may be pandas' header `0,1`, or the numbers of vertices and edges.
     fn warn_of_first_row(&mut self, rows: &[Row<'a>], is_csv: bool) {
         let Some(((first, line), rest)) = rows.split_first() else { return };
         let is_saved_as_csv = is_csv || self.name.to_lowercase().ends_with(".csv");
@@ -219,29 +222,31 @@ impl<'a> DataFile<'a> {
     }
 }
 
-/// The columns of an edge's two ends, if these cells are a header that names them.
+/// The columns of an edge's two ends, or `None` unless `cells` is a header that names both.
 pub fn end_columns(cells: &[String]) -> Option<[usize; 2]> {
     let column = |name: &str| cells.iter().position(|title| title.eq_ignore_ascii_case(name));
     ENDS.iter().find_map(|[from, to]| Some([column(from)?, column(to)?]))
 }
 
-/// Whether its cells look like numbers, or at least two are.
+/// Whether all the row's cells look like numbers, or at least two are integers.
 fn is_numeric((cells, _): &Row) -> bool {
     let looks_so = |cell: &String| cell.is_empty() || cell.contains(|c: char| c.is_ascii_digit()) && !is_name(cell);
     cells.iter().all(looks_so) || cells.iter().filter(|cell| integer(cell).is_some()).count() >= 2
 }
 
+/// Whether the cells are 0, 1, 2 and so on.
 fn is_count_up(cells: &[String]) -> bool {
     cells.iter().enumerate().all(|(at, cell)| *cell == at.to_string())
 }
 
-/// An empty title has the word `""`.
+/// Whether `title` contains one of `words`, ignoring case. An empty title matches the word `""`.
 fn has_word(title: &str, words: &[&str]) -> bool {
     let title = title.to_lowercase();
     let mut own = title.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty() || title.is_empty());
     own.any(|word| words.contains(&word))
 }
 
+/// How many cells of the row are not empty.
 fn filled(row: &Row) -> usize {
     row.0.iter().filter(|cell| !cell.is_empty()).count()
 }

@@ -1,11 +1,12 @@
-//! JSON: a list of rows; an object with `edges` or `links` and perhaps `nodes`, as NetworkX and D3 write; or an object that
-//! lists each vertex's neighbours.
+//! Reads JSON in three forms: a list of rows; an object with `edges` or `links` and perhaps `nodes`, as NetworkX and D3
+//! write; or an object that lists each vertex's neighbours.
 
 use std::collections::BTreeSet;
 
 use serde_json::Value as Json;
 
 use super::cells::{Item, integer};
+use super::heading::ENDS;
 use super::{Data, DataFile};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::words::shorten;
@@ -36,35 +37,34 @@ impl DataFile<'_> {
             for row in rows {
                 let items = self.json_row(row)?;
                 if !known.is_empty() && !items.iter().all(|end| known.contains(end)) {
-                    return Err(self.misfit(row, "has an end that is not among the file's vertices"));
+                    return Err(self.json_error(row, "has an end that is not among the file's vertices"));
                 }
                 data.rows.push((items, self.span(self.first_line())));
             }
             return Ok(data);
         }
-        for (name, others) in whole.as_object().ok_or_else(|| self.misfit(&whole, "is no list of rows"))? {
+        for (name, others) in whole.as_object().ok_or_else(|| self.json_error(&whole, "is no list of rows"))? {
             let from = self.json_item(&name.as_str().into())?;
-            for other in others.as_array().ok_or_else(|| self.misfit(others, "is no list of neighbours"))? {
+            for other in others.as_array().ok_or_else(|| self.json_error(others, "is no list of neighbours"))? {
                 data.rows.push((vec![from.clone(), self.json_item(other)?], self.span(self.first_line())));
             }
             data.vertices.push(from);
         }
         match data.rows.first().filter(|_| self.width.is_some_and(|width| width != 2)) {
-            Some(_) => Err(self.misfit(&whole, "is a graph, but the parameter holds no edges")),
+            Some(_) => Err(self.json_error(&whole, "is a graph, but the parameter holds no edges")),
             None => Ok(data),
         }
     }
 
     fn json_row(&mut self, row: &Json) -> Result<Vec<Item>> {
-        let ends =
-            [["source", "target"], ["from", "to"]].iter().find_map(|[a, b]| Some(vec![row.get(a)?, row.get(b)?]));
+        let ends = ENDS.iter().find_map(|[a, b]| Some(vec![row.get(a)?, row.get(b)?]));
         let mut cells = ends.or_else(|| Some(row.as_array()?.iter().collect())).unwrap_or(vec![row]);
         if self.width == Some(2) && (cells.len() == 3 || row.get("weight").is_some()) {
             self.warn_of_weights(self.first_line());
             cells.truncate(2);
         }
         match self.width.filter(|&width| width != cells.len()) {
-            Some(width) => Err(self.misfit(row, &format!("is no row of {width}"))),
+            Some(width) => Err(self.json_error(row, &format!("is no row of {width}"))),
             None => cells.into_iter().map(|cell| self.json_item(cell)).collect(),
         }
     }
@@ -77,10 +77,10 @@ impl DataFile<'_> {
             _ => number(cell).map(Item::Number),
         };
         let item = item.filter(|item| self.width == Some(2) || matches!(item, Item::Number(_)));
-        item.ok_or_else(|| self.misfit(cell, "is not a whole number"))
+        item.ok_or_else(|| self.json_error(cell, "is not a whole number"))
     }
 
-    fn misfit(&self, part: &Json, cause: &str) -> Diagnostic {
+    fn json_error(&self, part: &Json, cause: &str) -> Diagnostic {
         Diagnostic::error(Code::BadTable, format!("`{}` {cause}", shorten(&part.to_string(), 40)))
             .at(self.span(self.first_line()), "in this file")
             .help("write a list of rows, such as `[[1, 2], [2, 3]]`, or an object with `nodes` and `edges`")

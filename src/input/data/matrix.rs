@@ -1,14 +1,15 @@
-//! Adjacency matrices: as rows of numbers, and in NIST's Matrix Market format. An entry other than 0 is an edge from its row to its column.
+//! Adjacency matrices: as rows of numbers, and in NIST's Matrix Market format. An entry other than 0 is an edge from
+//! its row to its column.
 
 use super::cells::{Item, integer, real};
-use super::{Data, DataFile, Row};
+use super::{Data, DataFile, Row, drop_margin};
 use crate::base::diagnostic::Result;
 use crate::base::words::{counted, shorten};
 
 pub const BANNER: &str = "%%MatrixMarket";
 
 impl<'a> DataFile<'a> {
-    /// The matrix may have a title, a header of labels, and the same labels in a first column.
+    /// Reads an adjacency matrix. It may have a title, a header of labels, and the same labels in a first column.
     pub(super) fn matrix(&mut self) -> Result<Data> {
         let mut rows = self.matrix_rows()?;
         let is_header = |(cells, _): &Row| real(&cells[0]).is_none() || rows.len() == cells.len() + 1;
@@ -45,7 +46,8 @@ impl<'a> DataFile<'a> {
         Ok(Data { rows: edges, vertices })
     }
 
-    /// The rows below any title, without a margin. A row may be written as digits with nothing between them.
+    /// The rows below any title, without empty columns at the left. A row may be written as digits with nothing between
+    /// them.
     fn matrix_rows(&mut self) -> Result<Vec<Row<'a>>> {
         let mut rows = match self.separator() {
             _ if self.is_bracketed() => self.bracketed_rows()?,
@@ -61,8 +63,7 @@ impl<'a> DataFile<'a> {
         let width = rows.last().map_or(0, |row| row.0.len());
         let is_title = |row: &&Row| row.0.len() + 1 < width && row.1.contains(char::is_alphabetic);
         rows.drain(..rows.iter().take_while(is_title).count());
-        let margin = rows.iter().map(|row| row.0.iter().take_while(|cell| cell.is_empty()).count()).min();
-        rows.iter_mut().for_each(|row| drop(row.0.drain(..margin.unwrap_or(0))));
+        drop_margin(&mut rows);
         Ok(rows)
     }
 
@@ -75,7 +76,8 @@ impl<'a> DataFile<'a> {
         Ok(entry != 0.0)
     }
 
-    /// A symmetric matrix is stored by its lower triangle, and gives each edge once, with the smaller end first.
+    /// Reads the Matrix Market format. A symmetric matrix is stored by its lower triangle, and gives each edge once,
+    /// with the smaller end first.
     pub(super) fn matrix_market(&mut self) -> Result<Data> {
         let Some(banner) = self.text.lines().find(|line| !line.trim().is_empty()) else { return Ok(Data::default()) };
         let lower = banner.to_lowercase();
@@ -133,6 +135,6 @@ impl<'a> DataFile<'a> {
                 edges.push((if is_symmetric { [row.min(column), row.max(column)] } else { [row, column] }, line));
             }
         }
-        self.numbered_graph((1, size), edges, sizes)
+        self.numbered_graph(1, size, edges, sizes)
     }
 }

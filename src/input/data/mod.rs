@@ -1,8 +1,8 @@
 //! Reads the graphs and tables of `-p NAME=@FILE` and `--each`.
 //!
-//! Each format has a reader of its own, which gives [`Data`]. CSV and edge lists may have a title and a header, so their
-//! rows pass through `heading`. Then `values` numbers the vertices of all files together, and makes the parameters.
-//! What is left out or could be read in another way is warned of, and what cannot be read is an error.
+//! Each format has a reader of its own, which gives [`Data`]. CSV and edge lists may have a title and a header, which
+//! `heading` removes. Then `values` numbers the vertices of all files together, and builds the values of the
+//! parameters. Text that is left out or is ambiguous gets a warning, and text that cannot be read gets an error.
 
 mod brackets;
 mod cells;
@@ -29,7 +29,7 @@ pub use values::{Shape, vertices_parameter};
 #[derive(Default)]
 pub struct Data {
     rows: Vec<(Vec<Item>, Span)>,
-    /// The vertices that it lists by themselves. Those of the edges need not be among them.
+    /// The vertices that the file lists apart from its edges. The ends of the edges need not be among them.
     vertices: Vec<Item>,
 }
 
@@ -43,10 +43,10 @@ struct DataFile<'a> {
     warnings: &'a mut Vec<Diagnostic>,
 }
 
-/// The cells of a row, and the part of the text that it stands in.
+/// The cells of a row, and the slice of the file's text that they came from.
 type Row<'a> = (Vec<String>, &'a str);
 
-/// A file may announce at most so many vertices.
+/// The most vertices that a file may declare.
 const MAX_VERTICES: i64 = 1 << 20;
 
 impl<'a> DataFile<'a> {
@@ -55,18 +55,16 @@ impl<'a> DataFile<'a> {
     }
 
     fn read_source(&mut self, source: &Source) -> Result<Data> {
-        let Some(format) = source.format else { return self.unnamed() };
+        let Some(format) = source.format else { return self.read_by_content() };
         let data = self.read_as(format);
-        // These endings are also given to plain lists.
+        // Plain edge lists are also saved with the extensions of these formats.
         let may_be_plain = !source.is_named && matches!(format, DataFormat::Dimacs | DataFormat::Json);
-        data.or_else(|error| if may_be_plain { self.unnamed().map_err(|_| error) } else { Err(error) })
+        data.or_else(|error| if may_be_plain { self.read_by_content().map_err(|_| error) } else { Err(error) })
     }
 
     fn read_as(&mut self, format: DataFormat) -> Result<Data> {
         match format {
-            DataFormat::Csv => {
-                self.csv(self.separator().unwrap_or(b',')).and_then(|rows| self.below_heading(rows, true))
-            }
+            DataFormat::Csv => self.read_csv(self.separator().unwrap_or(b',')),
             DataFormat::Edges if self.is_bracketed() => self.bracketed(),
             DataFormat::Edges => {
                 let rows = self.edge_list();
@@ -81,17 +79,24 @@ impl<'a> DataFile<'a> {
         }
     }
 
-    /// A file is CSV or an edge list, unless its first line says what it is.
-    fn unnamed(&mut self) -> Result<Data> {
-        self.read_as(if self.text.trim_start().starts_with(matrix::BANNER) {
-            DataFormat::MatrixMarket
+    /// Reads a file whose format is not known. It is CSV or an edge list, unless its first line shows another format.
+    fn read_by_content(&mut self) -> Result<Data> {
+        if self.text.trim_start().starts_with(matrix::BANNER) {
+            self.read_as(DataFormat::MatrixMarket)
         } else if self.has_problem_line() {
-            DataFormat::Dimacs
-        } else if !self.is_bracketed() && self.separator().is_some() {
-            DataFormat::Csv
+            self.read_as(DataFormat::Dimacs)
+        } else if !self.is_bracketed()
+            && let Some(separator) = self.separator()
+        {
+            self.read_csv(separator)
         } else {
-            DataFormat::Edges
-        })
+            self.read_as(DataFormat::Edges)
+        }
+    }
+
+    fn read_csv(&mut self, separator: u8) -> Result<Data> {
+        let rows = self.csv(separator)?;
+        self.below_heading(rows, true)
     }
 
     /// The lines that are neither empty nor comments. A tab at either end may be a separator, and stays.
@@ -100,7 +105,7 @@ impl<'a> DataFile<'a> {
         lines.filter(|line| !line.trim().is_empty() && !is_comment(line.trim()))
     }
 
-    /// `part` is a part of the text.
+    /// The span of `part`, which must be a slice of the file's text.
     fn span(&self, part: &str) -> Span {
         let start = part.as_ptr().addr() - self.text.as_ptr().addr();
         Span::new(self.file, start, start + part.len())
@@ -116,7 +121,7 @@ impl<'a> DataFile<'a> {
         Diagnostic::error(Code::BadTable, format!("line {number} {cause}")).at(span, "here").help(help)
     }
 
-    /// Only the first warning with each message is kept.
+    /// Adds a warning at `part`, unless this file already has a warning with the same message.
     fn warn(&mut self, part: &str, message: &str, help: &str) {
         let is_same =
             |earlier: &Diagnostic| earlier.message == message && earlier.span().map(|at| at.file) == Some(self.file);
@@ -130,7 +135,8 @@ impl<'a> DataFile<'a> {
         self.warn(part, "the weights of the edges are not read", "only the two ends of each edge are used");
     }
 
-    /// The items of a row. Without `with_names` none may be a name.
+    /// The items of a row, and its span. Fails if a cell cannot be read, if the row has the wrong width, or if a cell
+    /// is a name and `with_names` is not set.
     fn items(&self, (cells, line): &Row, with_names: bool) -> Result<(Vec<Item>, Span)> {
         let item = |cell: &String| {
             let is_allowed = |item: &Item| match item {
@@ -163,7 +169,7 @@ impl<'a> DataFile<'a> {
     }
 
     /// A graph on `count` vertices from `first` on. `line` is where the file gives their number.
-    fn numbered_graph(&self, (first, count): (i64, i64), edges: Vec<([i64; 2], &str)>, line: &str) -> Result<Data> {
+    fn numbered_graph(&self, first: i64, count: i64, edges: Vec<([i64; 2], &str)>, line: &str) -> Result<Data> {
         if !(0..=MAX_VERTICES).contains(&count) {
             return Err(self.error(line, &format!("announces {count} vertices"), "a graph may have up to 2^20"));
         }
@@ -177,4 +183,16 @@ impl<'a> DataFile<'a> {
 
 fn is_comment(line: &str) -> bool {
     ["#", "%", "//"].iter().any(|mark| line.starts_with(mark)) && !is_cell_error(line)
+}
+
+/// How many columns at the left are empty in every row.
+fn margin(rows: &[Row]) -> usize {
+    rows.iter().map(|(cells, _)| cells.iter().take_while(|cell| cell.is_empty()).count()).min().unwrap_or(0)
+}
+
+fn drop_margin(rows: &mut [Row]) {
+    let margin = margin(rows);
+    for (cells, _) in rows {
+        cells.drain(..margin);
+    }
 }

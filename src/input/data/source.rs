@@ -16,7 +16,7 @@ pub enum DataFormat {
     MatrixMarket,
 }
 
-/// Each format with its name, and the endings that stand for it.
+/// Each format with its name, and the file extensions that imply it.
 const FORMATS: [(DataFormat, &str, &[&str]); 8] = [
     (DataFormat::Csv, "csv", &[]),
     (DataFormat::Edges, "edges", &[]),
@@ -31,7 +31,7 @@ const FORMATS: [(DataFormat, &str, &[&str]); 8] = [
 pub struct Source {
     pub path: PathBuf,
     pub(super) format: Option<DataFormat>,
-    /// The format stood before a colon, and did not follow from the file's ending.
+    /// Whether the format was named before a colon, and not inferred from the file's extension.
     pub(super) is_named: bool,
 }
 
@@ -48,7 +48,7 @@ impl Source {
         Source { format: named.map(|(format, _)| format).or(by_ending), is_named: named.is_some(), path }
     }
 
-    /// Whether it is said to be something else than graph6 and its kin.
+    /// Whether a format other than `graph6` was named before the colon.
     pub fn names_another_format(&self) -> bool {
         self.is_named && self.format != Some(DataFormat::Graph6)
     }

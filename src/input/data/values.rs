@@ -15,7 +15,7 @@ use crate::check::tree::{Collection, Constant, Kind, Module};
 use crate::eval::{Set, Value};
 use crate::input::Reader;
 
-/// So many vertices are named in the warning that gives their numbers.
+/// The most vertices that are listed in the warning that gives their numbers.
 const MAX_SHOWN: usize = 100;
 
 /// How a parameter holds rows of numbers.
@@ -28,7 +28,8 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// It fails unless rows can give the parameter a value. With `needs_edges` they must be able to be pairs.
+    /// The shape of a parameter. Fails unless its type is a list or a set of rows of numbers. With `needs_edges`, the
+    /// type must also allow rows of two.
     pub fn of(param: &Constant, needs_edges: bool) -> Result<Shape> {
         let row_type = param.of_type.element();
         let width = match &row_type {
@@ -48,7 +49,7 @@ impl Shape {
         Ok(Shape { of_type: param.of_type.clone(), row_type, width })
     }
 
-    /// Two rows are equal exactly if their keys are.
+    /// A key that two rows share exactly when they give equal values.
     fn key(&self, numbers: &[i64]) -> Vec<i64> {
         if let Type::Set(_) = self.row_type {
             Vec::from_iter(BTreeSet::from_iter(numbers.iter().copied()))
@@ -81,7 +82,8 @@ impl Shape {
     }
 }
 
-/// The parameter that gets the vertices of a graph from a file: it is called `vertices`, and its default is `{}`.
+/// The index of the parameter that gets the vertices of a graph, or `None` unless the file declares
+/// `param vertices = {}`.
 pub fn vertices_parameter(module: &Module) -> Option<usize> {
     let is_empty =
         |param: &Constant| matches!(&param.body.expr.kind, Kind::Literal(Collection::Set, items) if items.is_empty());
@@ -104,7 +106,7 @@ impl Reader<'_> {
         if let Some(at) = own.text.find(STRAY).filter(|_| own.has_stray_bytes) {
             let is_stray = |item: &Item| matches!(item, Item::Name(name) if name.contains(STRAY));
             let is_cause = match &data {
-                // Two names could have become one.
+                // Two different names could have become equal when their invalid bytes were replaced.
                 Ok(data) => data.items().any(is_stray),
                 Err(error) => error.span().is_none_or(|span| self.sources.text(span).contains(STRAY)),
             };
@@ -118,7 +120,8 @@ impl Reader<'_> {
         Ok((shape, data?))
     }
 
-    /// The value of each parameter that was given a file, and then that of `vertices` unless `is_set` says that it has one.
+    /// The value of each parameter that was given a file. The vertices of the graphs go to the parameter `vertices`, if
+    /// the game has it and `is_set` is false for it.
     pub(in crate::input) fn values_of_files(
         &mut self,
         module: &Module,
@@ -162,7 +165,8 @@ impl Reader<'_> {
         values
     }
 
-    /// Tuples and names are numbered in ascending order, from 1 or from past the greatest number that is a vertex.
+    /// A number for each vertex that is a tuple or a name. They are numbered in ascending order, starting after the
+    /// greatest vertex that is already a number, or from 1.
     fn numbering<'d>(&mut self, graphs: &[&'d Data]) -> BTreeMap<&'d Item, i64> {
         let all: BTreeSet<&Item> = graphs.iter().flat_map(|data| data.items()).collect();
         let taken: BTreeSet<i64> =

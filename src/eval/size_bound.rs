@@ -9,6 +9,7 @@ use crate::base::diagnostic::Result;
 use crate::check::Builtin;
 use crate::check::tree::{Collection, Expr, Kind, Op};
 
+/// The size of a collection, or a lower bound on it.
 #[derive(Clone, Copy)]
 pub enum Size {
     Exactly(u128),
