@@ -49,7 +49,7 @@ impl Game {
         self.ask_board(player, limits, |drawn, _| {
             let moves =
                 drawn.game.options_if_few(drawn.position, drawn.budget)?.filter(|options| options.len() <= MAX_LISTED);
-            let moves = moves.map(|options| drawn.described(options.iter().rev()));
+            let moves = moves.map(|options| drawn.moves_as_json(options.iter().rev()));
             let player = drawn.player.map(Player::name);
             let position = json!({"id": self.start(), "player": player, "contents": drawn.contents, "moves": moves});
             Ok(json!({"panels": drawn.panels, "position": position}))
@@ -68,7 +68,7 @@ impl Game {
             };
             let explanation = Explanation::new(scheme, drawn.position, &to, drawn.budget)?;
             Ok(match explanation.is_legal() {
-                true => json!({"move": drawn.described([&to])[0], "refusal": ""}),
+                true => json!({"move": drawn.moves_as_json([&to])[0], "refusal": ""}),
                 false => json!({"move": null, "refusal": refusal(&explanation, &notes.sources)}),
             })
         })
@@ -82,7 +82,7 @@ impl Game {
             let to = opening
                 .best_move
                 .map_or_else(|| drawn.game.fullest_option(drawn.position, drawn.budget), |to| Ok(Some(to)))?;
-            Ok(json!({"outcome": outcome, "move": drawn.described(&to).first()}))
+            Ok(json!({"outcome": outcome, "move": drawn.moves_as_json(&to).first()}))
         })
     }
 
@@ -108,7 +108,7 @@ impl Game {
 }
 
 impl DrawnGame<'_> {
-    fn described<'p>(&self, options: impl IntoIterator<Item = &'p Position>) -> Vec<serde_json::Value> {
+    fn moves_as_json<'p>(&self, options: impl IntoIterator<Item = &'p Position>) -> Vec<serde_json::Value> {
         let scheme = &self.game.scheme;
         let budget = self.budget.inner(Some(NAMING_TIME));
         let mut labeller = Labeller::new(&self.panels, scheme, &budget);

@@ -110,7 +110,9 @@ impl Formatting {
             .notes
             .keep(old.map_err(|error| error.or_help("give the path of a `.game` file, or of a folder with some")))?;
         let recoded = match self.encoding {
-            Some(encoding) => Some(self.notes.keep(converted(&old, encoding).ok_or_else(|| misread(path, encoding)))?),
+            Some(encoding) => {
+                Some(self.notes.keep(converted(&old, encoding).ok_or_else(|| wrong_encoding(path, encoding)))?)
+            }
             None => None,
         };
         let bytes = recoded.as_ref().map_or(&old[..], |text| text.as_bytes());
@@ -120,7 +122,7 @@ impl Formatting {
         if let Some(encoding) =
             self.encoding.filter(|_| is_table && bytes != old && !decoded.text.contains(|c: char| c.is_ascii_digit()))
         {
-            return self.notes.keep(Err(misread(path, encoding)));
+            return self.notes.keep(Err(wrong_encoding(path, encoding)));
         }
         let file = self.notes.sources.add_file(path, &decoded);
         let text = if is_table {
@@ -133,7 +135,7 @@ impl Formatting {
     }
 }
 
-fn misread(path: &Path, encoding: &'static Encoding) -> Diagnostic {
+fn wrong_encoding(path: &Path, encoding: &'static Encoding) -> Diagnostic {
     Diagnostic::error(Code::UnknownEncoding, format!("`{}` has bytes that are not {}", path.display(), encoding.name()))
         .help("nothing was changed; try another label, such as `windows-1252`, `shift_jis` or `utf-16le`")
 }

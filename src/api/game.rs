@@ -82,8 +82,8 @@ impl Game {
         let start = self.read_position(&mut notes, "--at", &position.into(), limits)?;
         notes.need(Rule::new(&scheme, &limits.budget).admit(&start))?;
         // A long line of play must not gather the texts of all its positions.
-        let has_news = notes.diagnostics.len() > self.notes.diagnostics.len();
-        let notes = if has_news { notes } else { self.notes.clone() };
+        let has_new_diagnostics = notes.diagnostics.len() > self.notes.diagnostics.len();
+        let notes = if has_new_diagnostics { notes } else { self.notes.clone() };
         Ok(Game { loaded: Loaded { scheme, start }, engine: self.engine, notes })
     }
 

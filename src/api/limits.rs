@@ -12,7 +12,7 @@ const LARGEST_TABLE: usize = 1 << 30;
 /// The memory, the threads, the time and the files that work may use, and a way to stop it.
 pub struct Limits {
     /// It has no timeout, and outlasts a restart.
-    lasting: Budget,
+    untimed: Budget,
     timeout: Option<Duration>,
     pub(super) budget: Budget,
 }
@@ -23,17 +23,17 @@ impl Limits {
         Limits::starting(Budget::new(LARGEST_TABLE, || 0, 1), None)
     }
 
-    fn starting(lasting: Budget, timeout: Option<Duration>) -> Limits {
-        Limits { budget: lasting.inner(timeout), lasting, timeout }
+    fn starting(untimed: Budget, timeout: Option<Duration>) -> Limits {
+        Limits { budget: untimed.inner(timeout), untimed, timeout }
     }
 
     /// Those of one piece of work that is under way.
     pub(super) fn of(budget: &Budget) -> Limits {
-        Limits { lasting: budget.clone(), timeout: None, budget: budget.clone() }
+        Limits { untimed: budget.clone(), timeout: None, budget: budget.clone() }
     }
 
     fn changed(self, change: impl Fn(&Budget) -> Budget) -> Limits {
-        Limits { lasting: change(&self.lasting), budget: change(&self.budget), ..self }
+        Limits { untimed: change(&self.untimed), budget: change(&self.budget), ..self }
     }
 
     /// Allows `bytes` in all. `in_use` must tell quickly how many are allocated, as a counting allocator can.
@@ -52,24 +52,24 @@ impl Limits {
     /// Allows so much time from now, for all work under these limits together.
     #[must_use]
     pub fn with_timeout(self, timeout: Duration) -> Limits {
-        Limits::starting(self.lasting, Some(timeout))
+        Limits::starting(self.untimed, Some(timeout))
     }
 
     /// Takes files, the clock and the word to stop from `host`. The limits start afresh.
     #[must_use]
     pub fn with_host(self, host: Arc<dyn Host>) -> Limits {
-        Limits::starting(self.lasting.with_host(host), self.timeout)
+        Limits::starting(self.untimed.with_host(host), self.timeout)
     }
 
     /// The same limits, with the whole timeout ahead again. [`Limits::stop`] on these stops those too.
     #[must_use]
     pub fn restarted(&self) -> Limits {
-        Limits::starting(self.lasting.clone(), self.timeout)
+        Limits::starting(self.untimed.clone(), self.timeout)
     }
 
     /// Makes all work under these limits end soon with an error, now and from now on.
     pub fn stop(&self) {
-        self.lasting.stop();
+        self.untimed.stop();
         self.budget.stop();
     }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::report::json_string;
 use super::{Error, Report};
 use crate::analysis::Audited;
 use crate::base::budget::Budget;
@@ -86,10 +87,7 @@ impl Notes {
 
     /// The JSON of a result with these fields, without the last line break.
     pub(super) fn json_with(&self, fields: impl serde::Serialize) -> String {
-        let mut bytes = Vec::new();
-        self.envelope().write(&mut bytes, Some(fields)).expect("a vector takes any bytes");
-        bytes.pop();
-        String::from_utf8(bytes).expect("JSON is text")
+        json_string(|out| self.envelope().write(out, Some(fields)))
     }
 
     pub(super) fn public_diagnostics(&self) -> Vec<super::Diagnostic> {

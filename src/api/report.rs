@@ -94,10 +94,7 @@ pub trait Report: Any + Content + Send + Sync {
 
     /// What the command prints with `--format json`, without the last line break.
     fn to_json(&self) -> String {
-        let mut bytes = Vec::new();
-        self.write_json(&mut bytes).expect("a vector takes any bytes");
-        bytes.pop();
-        String::from_utf8(bytes).expect("JSON is text")
+        json_string(|out| self.write_json(out))
     }
 
     /// The warnings, failed claims, errors and limits, in file order.
@@ -153,6 +150,14 @@ pub trait Content {
 }
 
 pub(super) const TEXT_AND_CSV: &[Format] = &[Format::Text, Format::Csv];
+
+/// The JSON that `write` writes, without its last line break.
+pub(super) fn json_string(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> String {
+    let mut bytes = Vec::new();
+    write(&mut bytes).expect("a vector takes any bytes");
+    bytes.pop();
+    String::from_utf8(bytes).expect("JSON is text")
+}
 
 pub(super) fn unsupported(format: Format) -> io::Error {
     io::Error::new(io::ErrorKind::Unsupported, format!("this result cannot be written as {format:?}"))

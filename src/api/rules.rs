@@ -111,7 +111,7 @@ impl Rules {
 
     /// The same with values, and perhaps another start or engine.
     pub fn bind_with(&self, settings: &Settings, limits: &Limits) -> Result<Game, Error> {
-        let (setup, notes) = self.set_up(settings.flagged("-p"), ("--at", settings), limits)?;
+        let (setup, notes) = self.set_up(settings.flagged("-p"), "--at", settings, limits)?;
         Game::new(&setup, notes, settings, limits)
     }
 
@@ -133,8 +133,8 @@ impl Rules {
         let share =
             |own, other| both.flagged("-p").filter(move |(_, text)| declares(own, text) || !declares(other, text));
         let setups = [
-            self.set_up(share(self, second), ("--at", both), limits),
-            second.set_up(share(second, self).chain(second_only.flagged("-P")), ("--at2", second_only), limits),
+            self.set_up(share(self, second), "--at", both, limits),
+            second.set_up(share(second, self).chain(second_only.flagged("-P")), "--at2", second_only, limits),
         ];
         match setups.map(|setup| setup.and_then(|(setup, notes)| Game::new(&setup, notes, both, limits))) {
             [Ok(first), Ok(second)] => Ok([first, second]),
@@ -144,10 +144,11 @@ impl Rules {
     }
 
     /// Checks some assignments and the start of some settings, each with the flag by which messages name it.
-    pub(super) fn set_up<'t>(
+    fn set_up<'t>(
         &self,
         assignments: impl Iterator<Item = (&'static str, &'t String)>,
-        (start_flag, settings): (&str, &Settings),
+        start_flag: &str,
+        settings: &Settings,
         limits: &Limits,
     ) -> Result<(Setup, Notes), Error> {
         let mut notes = self.notes.clone();

@@ -13,7 +13,7 @@ use super::{Audit, Checkpoint, Error, Format, Game, GameValue, Limits, Report, S
 use crate::analysis::too_long;
 use crate::base::budget::Budget;
 use crate::base::convert::Convert;
-use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::diagnostic::{self, Code, Diagnostic};
 use crate::base::words::grouped;
 use crate::eval::Scheme;
 use crate::input::Loaded;
@@ -136,12 +136,21 @@ impl Sequence {
     ///
     /// It fails if the array does not fit in the memory that is allowed.
     pub fn to_array(&self, limits: &Limits) -> Result<Option<Vec<i32>>, Error> {
+        self.listed_values(&limits.budget, entry).map_err(Error::of)
+    }
+
+    /// The Grundy values that are written, each passed through `convert`; or `None` for a summary or a partizan game.
+    pub(super) fn listed_values<T>(
+        &self,
+        budget: &Budget,
+        convert: impl Fn(Option<u32>) -> diagnostic::Result<T>,
+    ) -> diagnostic::Result<Option<Vec<T>>> {
         let Some(first) = self.first.filter(|_| self.partizan.is_none()) else { return Ok(None) };
-        let budget = &limits.budget;
         let length = usize::try_from((self.found.known().end() + 1 - first).max(0)).unwrap_or(usize::MAX);
-        let mut values = budget.room_for(length).map_err(Error::of)?;
+        let mut values = budget.room_for(length)?;
         for listed in self.found.listed(first, budget) {
-            values.push(listed.and_then(|(_, value)| entry(value)).map_err(Error::of)?);
+            let (_, value) = listed?;
+            values.push(convert(value)?);
         }
         Ok(Some(values))
     }

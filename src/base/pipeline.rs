@@ -10,7 +10,7 @@ use std::time::Duration;
 
 /// Jobs that may be under way or finished while an earlier one is awaited.
 const WINDOW: usize = 1024;
-const NAP: Duration = Duration::from_millis(2);
+const WAIT_DELAY: Duration = Duration::from_millis(2);
 
 /// Jobs go in, are done on several threads, and come out in the order in which they went in.
 pub struct Pipeline<'a, Job, Done> {
@@ -70,7 +70,7 @@ impl<Job: Send, Done: Send> Pipeline<'_, Job, Done> {
         let awaited = self.pending.pop_front()?;
         let done = awaited.try_recv().or_else(|_| {
             // To be woken for each of many short jobs would cost more than the jobs.
-            thread::sleep(NAP);
+            thread::sleep(WAIT_DELAY);
             awaited.recv()
         });
         Some(done.expect("no thread panics"))

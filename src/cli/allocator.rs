@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicIsize, Ordering};
 
 /// A thread adds to the shared count only once its own has passed this. With one shared count for every allocation, as
 /// the crate `cap` has, two threads spend a sixth of a family's time on it.
-const SLACK: isize = 1 << 14;
+const FLUSH_THRESHOLD: isize = 1 << 14;
 
 static IN_USE: AtomicIsize = AtomicIsize::new(0);
 
@@ -31,7 +31,7 @@ impl Counting {
     fn count(&self, bytes: isize) {
         let own = UNCOUNTED.get() + bytes;
         UNCOUNTED.set(own);
-        if own.abs() >= SLACK {
+        if own.abs() >= FLUSH_THRESHOLD {
             self.flush();
         }
     }

@@ -13,7 +13,7 @@ use cgl::{
 use super::arguments::Command;
 use super::files::{self, Endings, GRAPHS, PAGES, PLOTS};
 use super::flags::{Drawing, Pair, PlayerName, Plotting};
-use super::session::{Session, either, settings};
+use super::session::{Session, as_report, settings};
 
 impl Session<'_> {
     pub fn dispatch(&mut self, command: &Command) -> io::Result<u8> {
@@ -73,7 +73,7 @@ impl Session<'_> {
             }
             Command::Compare(pair) => {
                 let comparison = self.compare(pair);
-                self.show(either(&comparison))
+                self.show(as_report(&comparison))
             }
             Command::Graph(Drawing { target, output, reduced, step, no_title }) => {
                 let options = GraphOptions::new().scope(scope).reduced(*reduced).step(*step).title(!no_title);
@@ -91,7 +91,9 @@ impl Session<'_> {
                 self.draw(&target.game, output, PAGES, |game, _, limits| game.page(options, limits))
             }
             Command::List { .. } => self.show(&Catalogue::new()),
-            Command::New { name, from, .. } => self.show(either(&files::create(name, from.as_deref(), &self.limits))),
+            Command::New { name, from, .. } => {
+                self.show(as_report(&files::create(name, from.as_deref(), &self.limits)))
+            }
             Command::Fmt(flags) => {
                 let spelling = match (flags.ascii, flags.unicode) {
                     (true, _) => Spelling::Ascii,
@@ -100,7 +102,7 @@ impl Session<'_> {
                 };
                 let options =
                     FormatOptions::new().spelling(spelling).check(flags.check).encoding(flags.encoding.clone());
-                self.show(either(&files::format(&flags.paths, options, &self.limits)))
+                self.show(as_report(&files::format(&flags.paths, options, &self.limits)))
             }
         }
     }
@@ -115,9 +117,9 @@ impl Session<'_> {
     ) -> io::Result<u8> {
         let saved = files::format_for(file, endings).map(|format| {
             let drawn = self.game(game).and_then(|game| make(&game, format, &self.limits));
-            files::save(either(&drawn), format, file)
+            files::save(as_report(&drawn), format, file)
         });
-        self.show(either(&saved))
+        self.show(as_report(&saved))
     }
 
     /// `eval` without a game.
@@ -127,7 +129,7 @@ impl Session<'_> {
             let help = "give both, as in `cgl eval nim 'grundy(A)'`";
             return self.show(&Error::usage("the game or the expression is missing", help));
         }
-        self.show(either(&Evaluation::without_game(expression, &self.limits)))
+        self.show(as_report(&Evaluation::without_game(expression, &self.limits)))
     }
 
     fn check(&mut self, games: &[PathBuf], options: CheckOptions) -> io::Result<u8> {

@@ -19,7 +19,7 @@ enum Target {
 pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
     let replaced = target(path).and_then(|target| {
         let Target::File(target, permissions) = target else { return fill(&File::create(path)?, write) };
-        let new = finished_beside(&target, write)?;
+        let new = write_temporary(&target, write)?;
         permissions.map_or(Ok(()), |permissions| new.as_file().set_permissions(permissions))?;
         new.persist(target).map(drop).map_err(|failure| failure.error)
     });
@@ -29,14 +29,14 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>
 /// Writes a file that is not there yet.
 pub fn create(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
     let written =
-        finished_beside(path, write).and_then(|new| new.persist_noclobber(path).map_err(|failure| failure.error));
+        write_temporary(path, write).and_then(|new| new.persist_noclobber(path).map_err(|failure| failure.error));
     written.map(drop).map_err(|error| failure(path, &error))
 }
 
 /// Fails if [`replace`] could not write there, so that no work is done in vain. It tries with a file of one byte.
 pub fn check_place(path: &Path) -> Result<(), Error> {
     let tried = target(path).and_then(|target| match target {
-        Target::File(target, _) => beside(&target)?.write_all(b"\n"),
+        Target::File(target, _) => temporary_beside(&target)?.write_all(b"\n"),
         Target::Stream => Ok(()),
     });
     tried.map_err(|error| failure(path, &error))
@@ -55,7 +55,7 @@ fn target(path: &Path) -> io::Result<Target> {
 }
 
 /// An empty file in the folder of `path`, which is removed again unless it is given a name.
-fn beside(path: &Path) -> io::Result<NamedTempFile> {
+fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
@@ -63,8 +63,8 @@ fn beside(path: &Path) -> io::Result<NamedTempFile> {
     builder.prefix(".cgl-").tempfile_in(folder.unwrap_or(Path::new(".")))
 }
 
-fn finished_beside(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<NamedTempFile> {
-    let new = beside(path)?;
+fn write_temporary(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<NamedTempFile> {
+    let new = temporary_beside(path)?;
     fill(new.as_file(), write)?;
     new.as_file().sync_all().map(|()| new)
 }

@@ -86,7 +86,7 @@ impl<'a> Session<'a> {
         question: impl FnOnce(&Game, &Limits) -> Result<R, Error>,
     ) -> io::Result<u8> {
         let answer = self.game(game).and_then(|game| question(&game, &self.limits));
-        self.show(either(&answer))
+        self.show(as_report(&answer))
     }
 
     /// Writes a report, as far as it has one in the chosen format, and ends.
@@ -117,7 +117,7 @@ pub fn settings(assignments: &[String], start: Option<&String>) -> Settings {
 }
 
 /// The answer, or the error in its place.
-pub fn either(answer: &Result<impl Report, Error>) -> &dyn Report {
+pub fn as_report(answer: &Result<impl Report, Error>) -> &dyn Report {
     match answer {
         Ok(report) => report,
         Err(error) => error,

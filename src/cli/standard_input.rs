@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-const PATIENCE: Duration = Duration::from_millis(50);
+const READ_TIMEOUT: Duration = Duration::from_millis(50);
 
 /// A read that would have to wait fails with [`io::ErrorKind::Interrupted`].
 pub struct Stream {
@@ -36,7 +36,7 @@ impl Read for Stream {
             if length > 0 || buffer.is_empty() {
                 return Ok(length);
             }
-            match self.chunks.recv_timeout(PATIENCE) {
+            match self.chunks.recv_timeout(READ_TIMEOUT) {
                 Ok(chunk) => self.current = Cursor::new(chunk?),
                 Err(RecvTimeoutError::Timeout) => return Err(io::ErrorKind::Interrupted.into()),
                 Err(RecvTimeoutError::Disconnected) => return Ok(0),

@@ -54,8 +54,8 @@ impl Terminal {
     }
 
     fn on_signal(&self, writes_json: bool) {
-        let is_insistent = self.signalled.get_or_init(Instant::now).elapsed() > SAME_SIGNAL;
-        if is_insistent || self.is_showing.load(Ordering::Relaxed) {
+        let is_second_signal = self.signalled.get_or_init(Instant::now).elapsed() > SAME_SIGNAL;
+        if is_second_signal || self.is_showing.load(Ordering::Relaxed) {
             std::process::exit(3);
         }
         std::thread::sleep(GRACE);

@@ -2,6 +2,7 @@
 //!
 //! `sweep` analyses each row's game. `solve`, `sequence` and `quotient` ask their own [`Question`] of it.
 
+mod layout;
 mod question;
 mod row;
 mod writing;
@@ -77,7 +78,7 @@ impl Rules {
         options: SweepOptions,
         limits: &Limits,
     ) -> Result<Sweep, Error> {
-        self.family((Some(over), None), settings, options, limits)
+        self.family(Some(over), None, settings, options, limits)
     }
 
     /// The same for each graph of a graph6, sparse6 or digraph6 file. `each` is `NAME=@FILE`, and the file comes from
@@ -89,12 +90,13 @@ impl Rules {
         options: SweepOptions,
         limits: &Limits,
     ) -> Result<Sweep, Error> {
-        self.family((None, Some(each)), settings, options, limits)
+        self.family(None, Some(each), settings, options, limits)
     }
 
     fn family(
         &self,
-        (over, each): (Option<&str>, Option<&str>),
+        over: Option<&str>,
+        each: Option<&str>,
         settings: &Settings,
         options: SweepOptions,
         limits: &Limits,

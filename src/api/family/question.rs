@@ -155,8 +155,8 @@ impl Sweep {
         budget: &Budget,
     ) -> Result<()> {
         let answer = &answered.answer;
-        let hint = |query: Query, position: &Position| answer.hint(query, position, position == start);
-        let mut evaluate = analysis::evaluator(scheme, self.engine, &hint, variables, budget);
+        let known_value = |query: Query, position: &Position| answer.known_value(query, position, position == start);
+        let mut evaluate = analysis::evaluator(scheme, self.engine, &known_value, variables, budget);
         answered.is_kept =
             self.filter.as_ref().map_or(Ok(true), |body| evaluate(body, start).map(|truth| truth.bool()))?;
         let columns = self.columns.iter().filter(|_| answered.is_kept);
@@ -180,7 +180,7 @@ impl Answer {
     }
 
     /// What it knows of a position, so that `--where` and `--column` need not solve that again.
-    fn hint(&self, query: Query, position: &Position, is_start: bool) -> Option<Value> {
+    fn known_value(&self, query: Query, position: &Position, is_start: bool) -> Option<Value> {
         match (self, query) {
             (Answer::Sequence(sequence), Query::Grundy) => {
                 sequence.found.grundy_of(position).map(|value| Value::Int(value.into()))

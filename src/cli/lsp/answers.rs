@@ -19,7 +19,7 @@ const INCREMENTAL_SYNC: u8 = 2;
 pub struct Answers {
     pub encoding: Encoding,
     /// What the client says of text documents.
-    abilities: Value,
+    capabilities: Value,
 }
 
 impl Answers {
@@ -27,11 +27,11 @@ impl Answers {
         let offered = capabilities["general"]["positionEncodings"].as_array().into_iter().flatten();
         let encoding =
             offered.filter_map(|name| Encoding::ALL.into_iter().find(|encoding| name == encoding.name)).next();
-        Answers { encoding: encoding.unwrap_or(Encoding::ALL[0]), abilities: capabilities["textDocument"].clone() }
+        Answers { encoding: encoding.unwrap_or(Encoding::ALL[0]), capabilities: capabilities["textDocument"].clone() }
     }
 
     /// The result of `initialize`.
-    pub fn introduction(&self) -> Value {
+    pub fn initialize_result(&self) -> Value {
         json!({
             "serverInfo": {"name": "cgl", "version": env!("CARGO_PKG_VERSION")},
             "capabilities": {
@@ -40,7 +40,7 @@ impl Answers {
                 "hoverProvider": true,
                 "definitionProvider": true,
                 "completionProvider": {"triggerCharacters": ["."]},
-                "codeActionProvider": self.abilities["codeAction"]["codeActionLiteralSupport"].is_object(),
+                "codeActionProvider": self.capabilities["codeAction"]["codeActionLiteralSupport"].is_object(),
                 "documentFormattingProvider": true,
                 "semanticTokensProvider": {"full": true, "legend": {"tokenTypes": TOKEN_TYPES, "tokenModifiers": TOKEN_MODIFIERS}},
             },
@@ -61,7 +61,7 @@ impl Answers {
 
     /// `formats` is the place of a list of markup kinds among the client's abilities.
     fn markup(&self, formats: &str, text: &str) -> Value {
-        let kinds = self.abilities.pointer(formats).and_then(Value::as_array);
+        let kinds = self.capabilities.pointer(formats).and_then(Value::as_array);
         let has_markdown = kinds.is_some_and(|kinds| kinds.contains(&json!("markdown")));
         json!({"kind": if has_markdown { "markdown" } else { "plaintext" }, "value": text})
     }
@@ -89,7 +89,7 @@ impl Answers {
             "source": "cgl",
             "message": format!("{prefix}{}\nhelp: {}", found.message(), found.help()),
         });
-        if self.abilities["publishDiagnostics"]["relatedInformation"] == true {
+        if self.capabilities["publishDiagnostics"]["relatedInformation"] == true {
             let others = found.labels().filter(|(span, _)| *span != place);
             let related = others
                 .filter_map(|(span, label)| Some(json!({"location": self.location(opened, span)?, "message": label})));
@@ -130,20 +130,21 @@ impl Answers {
         let (span, suggestions) = opened.draft.suggestions(self.lines(opened).offset(at))?;
         let range = self.range(&span);
         let item = |Suggestion { word, text, kind, description, .. }| {
+            let kind = match kind {
+                SuggestionKind::Function => 3,
+                SuggestionKind::Part => 5,
+                SuggestionKind::Game => 9,
+                SuggestionKind::Keyword => 14,
+                SuggestionKind::Constant => 21,
+                SuggestionKind::Symbol => 24,
+                _ => 6,
+            };
             let mut item = json!({
-                            "label": if word == text { word.clone() } else { format!("{word} {text}") },
-                            "kind": match kind {
-                                SuggestionKind::Function => 3,
-                                SuggestionKind::Part => 5,
-            SuggestionKind::Game => 9,
-                                SuggestionKind::Keyword => 14,
-                                SuggestionKind::Constant => 21,
-                                SuggestionKind::Symbol => 24,
-                                _ => 6,
-                            },
-                            "filterText": word,
-                            "textEdit": {"range": range, "newText": text},
-                        });
+                "label": if word == text { word.clone() } else { format!("{word} {text}") },
+                "kind": kind,
+                "filterText": word,
+                "textEdit": {"range": range, "newText": text},
+            });
             if !description.is_empty() {
                 item["documentation"] = self.markup("/completion/completionItem/documentationFormat", &description);
             }
@@ -156,11 +157,12 @@ impl Answers {
     pub fn formatting(&self, opened: &Opened) -> Option<Value> {
         let old = opened.draft.text();
         let new = opened.draft.formatted(Spelling::AsWritten)?;
-        let edit = json!({"range": self.lines(opened).range(0..old.len()), "newText": new.replace('\n', opened.document.line_end)});
+        let range = self.lines(opened).range(0..old.len());
+        let edit = json!({"range": range, "newText": new.replace('\n', opened.document.line_end)});
         Some((new != old).then_some(edit).into_iter().collect())
     }
 
-    pub fn colours(&self, opened: &Opened) -> Value {
+    pub fn semantic_tokens(&self, opened: &Opened) -> Value {
         let lines = self.lines(opened);
         let mut previous = (0, 0);
         let token = |(span, class): (Span, Class)| {

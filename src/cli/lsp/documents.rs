@@ -48,7 +48,7 @@ impl Documents {
         let mut document = Document { name, identity, version, text: Arc::default(), line_end: "\n", draft: None };
         document.replace(0..0, text);
         self.0.insert(uri, document);
-        self.forget_users();
+        self.invalidate_dependents();
     }
 
     pub fn change(&mut self, uri: &str, version: i64, changes: Vec<Change>, encoding: Encoding) {
@@ -61,16 +61,16 @@ impl Documents {
         }
         document.version = version;
         document.draft = None;
-        self.forget_users();
+        self.invalidate_dependents();
     }
 
     pub fn close(&mut self, uri: &str) {
         self.0.shift_remove(uri);
-        self.forget_users();
+        self.invalidate_dependents();
     }
 
     /// Any file with a `use` may depend on one that has changed.
-    pub fn forget_users(&mut self) {
+    pub fn invalidate_dependents(&mut self) {
         self.0.values_mut().filter(|document| document.text.contains("use")).for_each(|document| document.draft = None);
     }
 
@@ -85,7 +85,7 @@ impl Documents {
         let (at, _, document) = self.0.get_full(uri)?;
         if document.draft.is_none() {
             // Of two texts for one file the later counts, so the document's own comes last.
-            let seen = self.beside(document).map(|(_, other)| other).chain([document]);
+            let seen = self.on_same_host(document).map(|(_, other)| other).chain([document]);
             let buffers = Buffers(seen.map(|other| (other.identity.clone(), other.text.clone())).collect());
             let limits = Limits::new().with_memory(memory_in_use() + MEMORY, memory_in_use);
             self.0[at].draft =
@@ -96,7 +96,7 @@ impl Documents {
     }
 
     /// The documents on the same host as this one.
-    fn beside<'a>(&'a self, document: &'a Document) -> impl Iterator<Item = (&'a String, &'a Document)> {
+    fn on_same_host<'a>(&'a self, document: &'a Document) -> impl Iterator<Item = (&'a String, &'a Document)> {
         self.0.iter().filter(|(_, other)| other.name.remote_host() == document.name.remote_host())
     }
 }
@@ -116,7 +116,7 @@ impl Opened<'_> {
         if identity == self.document.identity {
             return Some(self.uri.to_owned());
         }
-        let open = self.all.beside(self.document).find(|(_, other)| other.identity == identity);
+        let open = self.all.on_same_host(self.document).find(|(_, other)| other.identity == identity);
         open.map(|(uri, _)| uri.clone()).or_else(|| self.document.name.uri_beside(&path.canonicalize().ok()?))
     }
 }

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use answers::Answers;
 use documents::{Documents, Opened};
 
-type Refusal = (ErrorCode, String);
+type RequestError = (ErrorCode, String);
 
 struct Server<'a> {
     out: &'a mut dyn Write,
@@ -23,7 +23,7 @@ struct Server<'a> {
     answers: Option<Answers>,
     is_shut_down: bool,
     /// Some text has changed since diagnostics were sent.
-    is_behind: bool,
+    must_publish: bool,
 }
 
 /// As the protocol asks, the status is 0 only if `shutdown` came before the end.
@@ -34,7 +34,7 @@ pub fn serve(out: &mut dyn Write) -> io::Result<u8> {
         std::iter::from_fn(|| Message::read(&mut input).transpose()).try_for_each(|message| sender.send(message))
     })?;
     let mut server =
-        Server { out, documents: Documents::default(), answers: None, is_shut_down: false, is_behind: false };
+        Server { out, documents: Documents::default(), answers: None, is_shut_down: false, must_publish: false };
     loop {
         // While keys are still coming in, no time goes into the texts between them.
         let waiting = messages.try_recv().ok();
@@ -48,7 +48,8 @@ pub fn serve(out: &mut dyn Write) -> io::Result<u8> {
             Some(Ok(Message::Response(_))) => {}
             // Its id is not known. The next message may be sound.
             Some(Err(error)) if error.kind() == io::ErrorKind::InvalidData => {
-                let body = json!({"jsonrpc": "2.0", "id": null, "error": {"code": ErrorCode::ParseError as i32, "message": error.to_string()}}).to_string();
+                let error = json!({"code": ErrorCode::ParseError as i32, "message": error.to_string()});
+                let body = json!({"jsonrpc": "2.0", "id": null, "error": error}).to_string();
                 write!(server.out, "Content-Length: {}\r\n\r\n{body}", body.len()).and_then(|()| server.out.flush())?;
             }
             Some(Err(error)) => {
@@ -67,7 +68,7 @@ impl Server<'_> {
 
         let reply = match (&self.answers, method.as_str()) {
             _ if self.is_shut_down => Err((ErrorCode::InvalidRequest, "the server has been shut down".to_owned())),
-            (None, "initialize") => Ok(self.answers.insert(Answers::new(&params["capabilities"])).introduction()),
+            (None, "initialize") => Ok(self.answers.insert(Answers::new(&params["capabilities"])).initialize_result()),
             (None, _) => Err((ErrorCode::ServerNotInitialized, "`initialize` must come first".to_owned())),
             (_, "initialize") => Err((ErrorCode::InvalidRequest, "`initialize` may come only once".to_owned())),
             (_, "shutdown") => {
@@ -103,15 +104,15 @@ impl Server<'_> {
                 self.documents.close(uri);
                 self.send(json!({"uri": uri, "diagnostics": []}))?;
             }
-            ("textDocument/didSave" | "workspace/didChangeWatchedFiles", _) => self.documents.forget_users(),
+            ("textDocument/didSave" | "workspace/didChangeWatchedFiles", _) => self.documents.invalidate_dependents(),
             _ => return Ok(()),
         }
-        self.is_behind = true;
+        self.must_publish = true;
         Ok(())
     }
 
     fn publish(&mut self) -> io::Result<()> {
-        if std::mem::take(&mut self.is_behind) {
+        if std::mem::take(&mut self.must_publish) {
             for (uri, version) in self.documents.stale() {
                 let opened = self.answers.as_ref().zip(self.documents.draft(&uri));
                 let diagnostics = opened.map(|(answers, opened)| answers.diagnostics(&opened)).unwrap_or_default();
@@ -128,7 +129,7 @@ impl Server<'_> {
 }
 
 /// The answer to a request about a document. It is null if that is not open.
-fn answer(answers: &Answers, documents: &mut Documents, method: &str, params: &Value) -> Result<Value, Refusal> {
+fn answer(answers: &Answers, documents: &mut Documents, method: &str, params: &Value) -> Result<Value, RequestError> {
     let mut about = |question: &dyn Fn(&Opened) -> Option<Value>| {
         let uri: String = read(params, "/textDocument/uri")?;
         Ok(documents.draft(&uri).and_then(|opened| question(&opened)).unwrap_or_default())
@@ -143,13 +144,13 @@ fn answer(answers: &Answers, documents: &mut Documents, method: &str, params: &V
             about(&|opened| Some(answers.fixes(opened, range, &params["context"]["only"])))
         }
         "textDocument/formatting" => about(&|opened| answers.formatting(opened)),
-        "textDocument/semanticTokens/full" => about(&|opened| Some(answers.colours(opened))),
+        "textDocument/semanticTokens/full" => about(&|opened| Some(answers.semantic_tokens(opened))),
         _ => Err((ErrorCode::MethodNotFound, format!("`{method}` is not served"))),
     }
 }
 
 /// The part of a message's parameters at a JSON pointer.
-fn read<T: DeserializeOwned>(params: &Value, pointer: &str) -> Result<T, Refusal> {
+fn read<T: DeserializeOwned>(params: &Value, pointer: &str) -> Result<T, RequestError> {
     T::deserialize(params.pointer(pointer).unwrap_or(&Value::Null))
         .map_err(|error| (ErrorCode::InvalidParams, format!("at `{pointer}`: {error}")))
 }

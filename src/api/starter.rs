@@ -1,26 +1,18 @@
-//! `new`, and the report on a file that a front end has saved. The library itself writes no file.
+//! `new`: the text of a game to start from, which is either a template or a copy of another game.
 
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
 use super::notes::Notes;
 use super::report::{Content, reports};
-use super::{Error, Format, Host, Limits, Report, Rules, Severity};
+use super::{Error, Format, Host, Limits, Rules};
 use crate::base::files::locate;
 use crate::base::library;
 use crate::editor::starter;
-use crate::render::{json, printable};
 
 /// The text of a new `.game` file, which is written as [`Format::Text`].
 pub struct Starter {
     text: String,
-    notes: Notes,
-}
-
-/// The result of a command that writes a file: its name, and the diagnostics of the work that made it.
-pub struct Saved {
-    /// It is `None` if nothing was written.
-    file: Option<PathBuf>,
     notes: Notes,
 }
 
@@ -37,8 +29,9 @@ impl Starter {
         let mut notes = Notes { sources: sources.clone(), ..Notes::default() };
         notes.need(starter::check_copy(sources, original))?;
         let folder = from.path.with_file_name("");
-        let text =
-            starter::copy(sources, original, &name_for(file), &|used| moved(limits.budget.host(), &folder, used, file));
+        let text = starter::copy(sources, original, &name_for(file), &|used| {
+            relocated_use(limits.budget.host(), &folder, used, file)
+        });
         Ok(Starter { text, notes })
     }
 
@@ -53,7 +46,7 @@ fn name_for(file: &Path) -> String {
 }
 
 /// The path by which the file `user` can use what a file in `folder` calls `used`.
-fn moved(host: &dyn Host, folder: &Path, used: &str, user: &Path) -> String {
+fn relocated_use(host: &dyn Host, folder: &Path, used: &str, user: &Path) -> String {
     let target = locate(host, &folder.join(used), Path::new(used));
     if library::text(&target).is_some() {
         return target.file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -62,17 +55,6 @@ fn moved(host: &dyn Host, folder: &Path, used: &str, user: &Path) -> String {
     let shared = target.components().zip(home.components()).take_while(|(a, b)| a == b).count();
     let up = home.components().skip(shared).map(|_| Component::ParentDir);
     up.chain(target.components().skip(shared)).collect::<PathBuf>().to_string_lossy().into_owned()
-}
-
-impl Saved {
-    /// Has `save` store `contents` at `file`, if they can be written in `format`. An error without a partial result
-    /// cannot, so then nothing is saved.
-    pub fn new(contents: &dyn Report, format: Format, file: &Path, save: impl FnOnce() -> Result<(), Error>) -> Saved {
-        let mut notes = contents.notes().clone();
-        let is_saved = contents.supports(format) && save().map_err(|error| notes.join(error.notes())).is_ok();
-        notes.tidy();
-        Saved { file: is_saved.then(|| file.to_path_buf()), notes }
-    }
 }
 
 impl Content for Starter {
@@ -85,29 +67,4 @@ impl Content for Starter {
     }
 }
 
-impl Content for Saved {
-    fn notes(&self) -> &Notes {
-        &self.notes
-    }
-
-    fn other_formats(&self) -> &'static [Format] {
-        if self.file.is_some() { &[Format::Text] } else { &[] }
-    }
-
-    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let name = self.file.as_ref().map(|file| file.display().to_string());
-        self.notes.envelope().write(out, (self.notes.count(Severity::Error) == 0).then(|| json::file(name.as_deref())))
-    }
-
-    fn write_other(&self, _: Format, out: &mut dyn Write) -> io::Result<()> {
-        let Some(file) = &self.file else { return Ok(()) };
-        let name = printable(&file.display().to_string());
-        if file.extension().is_some_and(|ending| ending == "game") {
-            writeln!(out, "Wrote {name}. Try `cgl analyze {name}`.")
-        } else {
-            writeln!(out, "Wrote {name}")
-        }
-    }
-}
-
-reports!(Starter, Saved);
+reports!(Starter);

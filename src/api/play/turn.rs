@@ -1,12 +1,10 @@
-//! `play`: a dialogue against perfect play. It reads nothing itself: the front end hands it each line.
+//! One turn of the dialogue of `play`: reads the person's line as a command or a move, and writes cgl's answer.
 
 use std::io::{self, Write};
 
-use super::notes::Notes;
-use super::options::options;
-use super::report::{Content, reports};
-use super::{Error, Format, Limits, Play, Player, Scope, Value, Winner};
+use super::Match;
 use crate::analysis::Explanation;
+use crate::api::{Play, Player, Winner};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::words::{grouped, nearest};
@@ -16,15 +14,22 @@ use crate::render::board::write_board;
 use crate::render::summary::{advice, name_in_brackets, play_words};
 use crate::render::text::{hanging, heading, paragraph};
 use crate::render::{Excerpts, printable, write_verdict};
-use crate::solve::{Game, Opening};
+use crate::solve::Opening;
 
 /// Moves that `moves` lists.
 const MAX_LISTED: usize = 40;
 
 const COMMANDS: [&str; 5] = ["hint", "moves", "undo", "help", "quit"];
 
+/// What cgl says and does between two lines from the person.
+pub(super) struct Turn<'a> {
+    pub state: &'a mut Match,
+    pub out: &'a mut dyn Write,
+    pub budget: &'a Budget,
+}
+
 /// Why the dialogue ends before the game does.
-enum Halt {
+pub(super) enum Halt {
     Io(io::Error),
     Game(Diagnostic),
 }
@@ -41,130 +46,9 @@ impl From<Diagnostic> for Halt {
     }
 }
 
-options! {
-    /// The options of [`Game::play`](crate::Game::play).
-    MatchOptions {
-        /// Who wins when a player cannot move.
-        play: Play = Play::Normal,
-        /// Whether cgl moves first.
-        second: bool = false,
-        /// In a partizan game, the person's side.
-        player: Player = Player::Left,
-        /// Whether excerpts of the rule have a terminal's colours.
-        colour: bool = false,
-    }
-}
-
-/// A game between a person and cgl, as the dialogue of `cgl play`. As a report it has only diagnostics and a status.
-pub struct Match {
-    whole: Game,
-    /// The games that have only the person's moves, and only cgl's.
-    game: Game,
-    replies: Game,
-    /// The person's side, if the game is partizan.
-    player: Option<Player>,
-    options: MatchOptions,
-    position: Position,
-    /// The positions from which the person has moved.
-    history: Vec<Position>,
-    /// A move that has just been suggested.
-    offer: Option<Position>,
-    has_told_of_draw: bool,
-    is_over: bool,
-    notes: Notes,
-}
-
-/// What cgl says and does between two lines from the person.
-struct Turn<'a> {
-    state: &'a mut Match,
-    out: &'a mut dyn Write,
-    budget: &'a Budget,
-}
-
-impl super::Game {
-    /// Prepares a match from the start. Call [`Match::begin`], and then [`Match::answer`] until it is over.
-    pub fn play(&self, options: MatchOptions, limits: &Limits) -> Result<Match, Error> {
-        let mut notes = self.notes_for(Scope::Reachable);
-        let compiled = self.compile(&mut notes, &limits.budget);
-        let whole = notes.need(compiled)?;
-        let player = self.is_partizan().then_some(options.player);
-        let game = notes.need(whole.of_player(player, &self.loaded.start, &limits.budget))?;
-        let replies = notes.need(whole.of_player(player.map(Player::opponent), &self.loaded.start, &limits.budget))?;
-        notes.tidy();
-        let position = self.loaded.start.clone();
-        Ok(Match {
-            whole,
-            game,
-            replies,
-            player,
-            options,
-            position,
-            history: Vec::new(),
-            offer: None,
-            has_told_of_draw: false,
-            is_over: false,
-            notes,
-        })
-    }
-}
-
-impl Match {
-    /// Writes the heading and the board, after cgl's move if that is first.
-    pub fn begin(&mut self, out: &mut dyn Write, limits: &Limits) -> io::Result<()> {
-        self.take_turn(out, limits, |turn| turn.begin())
-    }
-
-    /// Takes a line from the person: a move, `hint`, `moves`, `undo`, `help` or `quit`. It writes cgl's answer.
-    pub fn answer(&mut self, line: &str, out: &mut dyn Write, limits: &Limits) -> io::Result<()> {
-        self.take_turn(out, limits, |turn| turn.answer(line.trim()))
-    }
-
-    /// Whether somebody has won, the person has quit, or there was an error or a limit.
-    pub fn is_over(&self) -> bool {
-        self.is_over
-    }
-
-    /// The position on the board.
-    pub fn position(&self) -> Value {
-        Value::of_position(&self.game.scheme, &self.position)
-    }
-
-    fn take_turn(
-        &mut self,
-        out: &mut dyn Write,
-        limits: &Limits,
-        work: impl FnOnce(&mut Turn) -> Result<(), Halt>,
-    ) -> io::Result<()> {
-        if self.is_over {
-            return Ok(());
-        }
-        match work(&mut Turn { state: self, out, budget: &limits.budget }) {
-            Ok(()) => {}
-            Err(Halt::Io(error)) => return Err(error),
-            Err(Halt::Game(error)) => {
-                self.notes.diagnostics.push(error);
-                self.is_over = true;
-            }
-        }
-        Ok(())
-    }
-}
-
-impl Content for Match {
-    fn notes(&self) -> &Notes {
-        &self.notes
-    }
-
-    fn write_other(&self, _: Format, _: &mut dyn Write) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-reports!(Match);
-
 impl Turn<'_> {
-    fn begin(&mut self) -> Result<(), Halt> {
-        heading(self.out, &self.state.game.scheme)?;
+    pub(super) fn begin(&mut self) -> Result<(), Halt> {
+        heading(self.out, &self.state.persons_game.scheme)?;
         writeln!(self.out, "{}.", play_words(self.state.options.play))?;
         if let Some(player) = self.state.player {
             writeln!(self.out, "You are {}, and cgl is {}.", player.name(), player.opponent().name())?;
@@ -188,7 +72,7 @@ impl Turn<'_> {
 
     /// Ends the game if the player whose turn it is has no move.
     fn end_if_stuck(&mut self, is_persons_turn: bool) -> Result<(), Halt> {
-        let game = if is_persons_turn { &self.state.game } else { &self.state.replies };
+        let game = if is_persons_turn { &self.state.persons_game } else { &self.state.cgls_game };
         if game.some_option(&self.state.position, self.budget)?.is_none() {
             let mover = if is_persons_turn { "You have" } else { "cgl has" };
             let winner =
@@ -206,7 +90,7 @@ impl Turn<'_> {
 
     fn draw(&mut self) -> io::Result<()> {
         writeln!(self.out)?;
-        write_board(self.out, &self.state.game.scheme, &self.state.position, "  ")?;
+        write_board(self.out, &self.state.persons_game.scheme, &self.state.position, "  ")?;
         writeln!(self.out)
     }
 
@@ -220,14 +104,14 @@ impl Turn<'_> {
     }
 
     fn options(&self) -> Result<Option<Vec<Position>>, Diagnostic> {
-        self.state.game.options_if_few(&self.state.position, self.budget)
+        self.state.persons_game.options_if_few(&self.state.position, self.budget)
     }
 
     /// Some move from here, if the moves are quickly listed.
     fn example(&self) -> String {
         let options = self.options().ok().flatten().unwrap_or_default();
         let fullest = options.iter().rev().max_by_key(|option| option.stone_count());
-        let scheme = &self.state.game.scheme;
+        let scheme = &self.state.persons_game.scheme;
         let from = &self.state.position;
         fullest.map_or(String::new(), |to| {
             let name = scheme.move_name(from, to).filter(|name| !name.witnesses.is_empty());
@@ -246,9 +130,9 @@ impl Turn<'_> {
         let is_draw = opening.winner == Winner::Nobody;
         let to = match opening.best_move {
             Some(to) => to,
-            None => self.state.replies.fullest_option(&self.state.position, self.budget)?.expect("there is a move"),
+            None => self.state.cgls_game.fullest_option(&self.state.position, self.budget)?.expect("there is a move"),
         };
-        self.say(&format!("cgl moves: {}.", advice(&self.state.replies.scheme, &self.state.position, &to)))?;
+        self.say(&format!("cgl moves: {}.", advice(&self.state.cgls_game.scheme, &self.state.position, &to)))?;
         self.state.position = to;
         if is_draw && !std::mem::replace(&mut self.state.has_told_of_draw, true) {
             self.say("With perfect play this game never ends, and is a draw. Type quit to stop.")?;
@@ -256,7 +140,7 @@ impl Turn<'_> {
         Ok(())
     }
 
-    fn answer(&mut self, line: &str) -> Result<(), Halt> {
+    pub(super) fn answer(&mut self, line: &str) -> Result<(), Halt> {
         self.budget.check_now()?;
         let offer = self.state.offer.take();
         match (line.to_lowercase().as_str(), offer) {
@@ -289,14 +173,14 @@ impl Turn<'_> {
     fn offer(&mut self, lead: &str, to: Position) -> io::Result<()> {
         self.say(&format!(
             "{lead}: {}. Type yes to make that move.",
-            advice(&self.state.game.scheme, &self.state.position, &to)
+            advice(&self.state.persons_game.scheme, &self.state.position, &to)
         ))?;
         self.state.offer = Some(to);
         Ok(())
     }
 
     /// On `stones` a move may take many at once. If one takes what was asked for and the fewest others, it is offered.
-    fn offer_more(&mut self, asked: &Position) -> Result<(), Halt> {
+    fn offer_nearest_move(&mut self, asked: &Position) -> Result<(), Halt> {
         let Position::Stones(kept) = asked else { return Ok(()) };
         let mut options = self.options()?.unwrap_or_default();
         options.retain(|option| {
@@ -319,7 +203,7 @@ impl Turn<'_> {
     }
 
     fn list_moves(&mut self, options: &[Position]) -> Result<(), Halt> {
-        let scheme = &self.state.game.scheme;
+        let scheme = &self.state.persons_game.scheme;
         let from = &self.state.position;
         for to in options.iter().rev().take(MAX_LISTED) {
             let text = scheme.describe_move(from, to) + &name_in_brackets(scheme, from, to);
@@ -333,7 +217,7 @@ impl Turn<'_> {
 
     /// Makes the move, or says why it is none.
     fn try_move(&mut self, text: &str) -> Result<(), Halt> {
-        let scheme = self.state.game.scheme.clone();
+        let scheme = self.state.persons_game.scheme.clone();
         let budget = self.budget;
         let read = read_move(&scheme, &self.state.position, text, budget);
         let explained =
@@ -346,10 +230,8 @@ impl Turn<'_> {
                 0 => return Ok(self.say("No move from here has that name. Type `moves` for a list.")?),
                 1 => return self.make_persons_move(named.remove(0)),
                 _ => {
-                    return self
-                        .say("Several moves have that name. Type what to do:")
-                        .map_err(Halt::Io)
-                        .and_then(|()| self.list_moves(&named));
+                    self.say("Several moves have that name. Type what to do:")?;
+                    return self.list_moves(&named);
                 }
             }
         }
@@ -370,6 +252,6 @@ impl Turn<'_> {
         }
         let excerpts = Excerpts { sources: &self.state.notes.sources, colour: self.state.options.colour };
         write_verdict(self.out, &scheme, [&self.state.position, &to], &explanation, excerpts)?;
-        self.offer_more(&to)
+        self.offer_nearest_move(&to)
     }
 }

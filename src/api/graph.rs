@@ -1,4 +1,4 @@
-//! `graph` and `report`: the position graph, and the page that has all results.
+//! `graph`: a picture of the positions and of the moves between them.
 
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -6,13 +6,12 @@ use std::sync::Arc;
 use super::notes::Notes;
 use super::options::options;
 use super::report::{Content, reports};
-use super::{AnalyzeOptions, Error, Format, Game, Limits, Scope, Severity};
-use crate::analysis::{self, Figure, Room, Stage};
+use super::{Error, Format, Game, Limits, Scope, Severity};
+use crate::analysis::{Figure, Room, Stage};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::{self, Code, Diagnostic};
 use crate::base::words::{counted, grouped};
 use crate::eval::Scheme;
-use crate::render::page::{SolvedBoard, page};
 use crate::render::picture::graph::READABLE;
 use crate::render::picture::{Caption, Svg, Tikz, dot, graph};
 use crate::solve;
@@ -41,14 +40,6 @@ pub struct Graph {
     scheme: Arc<Scheme>,
     figure: Figure,
     has_title: bool,
-    notes: Notes,
-}
-
-/// The result of [`Game::page`], which is written as HTML.
-pub struct Page {
-    scheme: Arc<Scheme>,
-    found: analysis::Handout,
-    board: Option<SolvedBoard>,
     notes: Notes,
 }
 
@@ -96,32 +87,6 @@ impl Game {
             .filter(|figure| room.holds(&figure.graph))
             .ok_or_else(|| too_large(Severity::Limit, room, self.may_reduce(stage)))
     }
-
-    /// Makes the web page of `cgl report`, with the rule, the results, pictures and a board to play on.
-    ///
-    /// After a limit the error's partial result is a page that says what is missing. After a stop it has none.
-    pub fn page(&self, options: impl Into<AnalyzeOptions>, limits: &Limits) -> Result<Page, Error> {
-        let options = options.into();
-        let mut notes = self.notes_for(options.scope);
-        let compiled = self.compile(&mut notes, &limits.budget);
-        let game = notes.need(compiled)?;
-        let mut found = analysis::Handout::new(self.unknown_analysis(&options));
-        let mut board = None;
-        let budget = &limits.budget;
-        let completed = found.add_small_parts(&game, budget, &mut notes.diagnostics).and_then(|()| {
-            board = found
-                .part
-                .as_ref()
-                .map(|(diagram, values)| SolvedBoard::new(&game, diagram, values, &notes.sources, budget))
-                .transpose()?;
-            found.complete(&game, budget, &mut notes.diagnostics)
-        });
-        notes.keep(completed);
-        if notes.diagnostics.iter().any(Diagnostic::is_interrupt) {
-            return Err(Error::without_result(notes));
-        }
-        notes.conclude(|notes| Page { scheme: game.scheme, found, board, notes })
-    }
 }
 
 fn too_large(severity: Severity, room: Room, may_reduce: bool) -> Diagnostic {
@@ -161,19 +126,4 @@ impl Content for Graph {
     }
 }
 
-impl Content for Page {
-    fn notes(&self) -> &Notes {
-        &self.notes
-    }
-
-    fn other_formats(&self) -> &'static [Format] {
-        &[Format::Html]
-    }
-
-    fn write_other(&self, _: Format, out: &mut dyn Write) -> io::Result<()> {
-        let is_complete = self.notes.count(Severity::Limit) == 0;
-        out.write_all(page(&self.scheme, &self.found, self.board.as_ref(), &self.notes.sources, is_complete).as_bytes())
-    }
-}
-
-reports!(Graph, Page);
+reports!(Graph);
