@@ -1,4 +1,4 @@
-//! The way between a position and the values of its variables, and so its key.
+//! Converts between a position, the values of its variables, and its *key*: those values packed into machine words.
 
 use std::sync::Arc;
 
@@ -16,22 +16,22 @@ type Variables = smallvec::SmallVec<[i64; 16]>;
 pub struct Coding {
     pub packing: Packing,
     scheme: Arc<Scheme>,
-    /// On a `state` that is not just numbers.
+    /// The variables of each part of a `state`, or `None` on another board or if the `state` has only numbers.
     parts: Option<Arc<[PartVariables]>>,
-    /// For each word that has stones: their bits, and the bits of those that are reversed.
+    /// For each word of a key that holds stones: the bits of all its stones, and the bits of the reversed stones.
     stone_bits: Vec<(u64, u64)>,
-    /// The variables that are no stones, and count towards the size of a position.
+    /// The indices of the numeric variables that count towards the size of a position.
     sizes: Vec<usize>,
     /// For each variable, its largest value, and whether it is reversed.
     limits: Arc<[(i64, bool)]>,
-    /// The stones that have variables, if not all have.
+    /// The stones of the board that have variables, or `None` if all have.
     kept: Option<Arc<[u32]>>,
-    /// On `heaps`, the one variable is the size of the only heap.
+    /// Whether the board is `heaps` and the only variable is the size of a single heap.
     is_heap_as_pile: bool,
 }
 
 impl Coding {
-    /// `side` is the layout's variables of A or of B.
+    /// The coding for one side of a move. `side` is `layout.before` for A, or `layout.after` for B.
     pub fn new(scheme: &Arc<Scheme>, layout: &Layout, side: &[Bounds]) -> Coding {
         let state = scheme.state().filter(|state| state.limits().is_none());
         let parts: Option<Arc<[_]>> = state.map(|state| PartVariables::all(state).into());
@@ -65,7 +65,7 @@ impl Coding {
         !self.is_heap_as_pile && self.limits.iter().all(|&(_, is_reversed)| !is_reversed)
     }
 
-    /// Whether a position of the board has a key. One that is not below the start may have none.
+    /// Whether a position of the board has a key. Every position below the start has a key; others may not.
     pub fn covers(&self, position: &Position) -> bool {
         match (position, &self.kept) {
             (Position::Stones(stones), Some(kept)) => stones.iter().all(|stone| kept.binary_search(stone).is_ok()),
@@ -77,9 +77,10 @@ impl Coding {
         }
     }
 
-    /// The value of a variable for a stone or a size, or the other way round.
+    /// `limit - value` if the variable is reversed, and else `value`. This converts a size to the value of its
+    /// variable, and also back.
     #[inline]
-    fn turned(&self, index: usize, value: i64) -> i64 {
+    fn reflected(&self, index: usize, value: i64) -> i64 {
         let (limit, is_reversed) = self.limits[index];
         if is_reversed { limit - value } else { value }
     }
@@ -88,11 +89,11 @@ impl Coding {
     pub fn variables(&self, position: &Position) -> Option<Variables> {
         let mut values: Variables = smallvec::smallvec![0; self.limits.len()];
         self.covers(position).then(|| self.each_value(position, |index, value| values[index] = value))?;
-        Some(self.all_turned(&values))
+        Some(self.all_reflected(&values))
     }
 
-    fn all_turned(&self, values: &[i64]) -> Variables {
-        values.iter().enumerate().map(|(index, &value)| self.turned(index, value)).collect()
+    fn all_reflected(&self, values: &[i64]) -> Variables {
+        values.iter().enumerate().map(|(index, &value)| self.reflected(index, value)).collect()
     }
 
     /// The indices of the variables that are the sizes of piles, or the numbers of the `<=` parts of a `state`.
@@ -100,7 +101,8 @@ impl Coding {
         &self.sizes
     }
 
-    /// Passes on the index and the value of each variable, except for the stones that are not there. None is reversed.
+    /// Calls `set` with the index and the value of each variable, but skips the absent stones. The values are those of
+    /// the position itself, even for a reversed variable.
     #[inline]
     pub fn each_value(&self, position: &Position, mut set: impl FnMut(usize, i64)) {
         match position {
@@ -144,6 +146,7 @@ impl Coding {
         self.packing.pack(values, keys);
     }
 
+    /// The position that a key stands for.
     pub fn position(&self, key: &[u64]) -> Position {
         if self.scheme.is_on_stones() {
             let key: smallvec::SmallVec<[u64; 4]> =
@@ -153,13 +156,14 @@ impl Coding {
         self.position_of(&self.packing.unpack(key).collect::<Variables>())
     }
 
+    /// The position that has just the stones with these variables.
     fn stones(&self, variables: impl Iterator<Item = usize>) -> Position {
         Position::Stones(variables.map(|index| self.kept.as_ref().map_or(index.narrow(), |kept| kept[index])).collect())
     }
 
     /// The position whose variables have these values. The numbers may exceed their bounds.
     pub fn position_of(&self, values: &[i64]) -> Position {
-        let values = &self.all_turned(values)[..];
+        let values = &self.all_reflected(values)[..];
         match (self.scheme.board(), &self.parts) {
             (Board::State(state), Some(parts)) => {
                 let holding = |(bound, part): (&Bound, &PartVariables)| {
@@ -180,11 +184,11 @@ impl Coding {
         }
     }
 
-    /// The size of a whole position.
+    /// The number of stones in the position with this key, both named and in piles.
     pub fn stone_count(&self, key: &[u64]) -> u128 {
         let stones =
             key.iter().zip(&self.stone_bits).map(|(word, (all, reversed))| ((word ^ reversed) & all).count_ones());
-        let sizes = self.sizes.iter().map(|&index| self.turned(index, self.packing.field(index).of(key)) as u128);
+        let sizes = self.sizes.iter().map(|&index| self.reflected(index, self.packing.field(index).of(key)) as u128);
         u128::from(stones.sum::<u32>()) + sizes.sum::<u128>()
     }
 }

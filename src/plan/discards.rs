@@ -1,11 +1,13 @@
-//! Looks for steps of which a clause is true, but which the board refuses before the clause is asked.
+//! Looks for *discarded* steps: those of which a clause is true, but which the board refuses before the clause is
+//! asked.
 //!
-//! The clause is lowered on a wider board than its own. What is found is only a lead: the caller reads the clause literally.
+//! The clause is lowered on a wider board than its own. A step found there is only a candidate, which the caller
+//! confirms with the literal evaluator.
 
 use std::sync::Arc;
 
 use super::coding::Coding;
-use super::generate::enumeration::{Enumeration, Run};
+use super::generate::enumeration::{Enumeration, Enumerator};
 use super::generate::order::enumeration;
 use super::lower::formula::{attempt, candidate, lowered_clause, passes_positions, seen_by};
 use super::lower::{Lowering, Recipe};
@@ -20,42 +22,43 @@ use crate::eval::{Position, Scheme};
 
 /// Values tried for one case at one position.
 const STEPS_PER_CASE: u64 = 400;
-/// A clause with more cases than this is not looked into.
+/// A clause with more cases than this is not examined.
 const MAX_CASES: usize = 5000;
-/// Nor is a board with a bound past this.
+/// A board on which a variable may exceed this is not examined.
 const MAX_BOUND: i64 = 1 << 50;
 
-/// On `piles`, `stones` or `state`: the steps that a clause's equations lead to, and that pass a bound or do not lower the
-/// measure.
+/// On `piles`, `stones` or `state`: finds the steps that a clause's equations lead to, but that exceed a bound of the
+/// board or do not lower the measure.
 pub struct Discards {
     scheme: Arc<Scheme>,
     terms: Terms,
     recipes: Vec<Recipe>,
     coding: Coding,
-    /// Each with the index of its clause.
+    /// The cases to enumerate, each with the index of its clause.
     cases: Vec<(usize, Enumeration)>,
     registers: Registers,
 }
 
 impl Discards {
-    /// It is `None` if the rule shows that there are none, or cannot be compiled.
+    /// The finder for a scheme, or `None` if the rule shows that no step is discarded, or cannot be compiled.
     pub fn new(scheme: &Arc<Scheme>, budget: &Budget) -> Option<Discards> {
-        let own = Layout::of(scheme)?;
-        let coding = Coding::new(scheme, &own, &own.before);
-        if coding.sizes().is_empty() && !scheme.has_measure() || own.before.iter().any(|bounds| bounds.1 > MAX_BOUND) {
+        let real = Layout::of(scheme)?;
+        let coding = Coding::new(scheme, &real, &real.before);
+        if coding.sizes().is_empty() && !scheme.has_measure() || real.before.iter().any(|bounds| bounds.1 > MAX_BOUND) {
             return None;
         }
         // A number that can get this far is taken to have no bound at all.
-        let largest = coding.sizes().iter().map(|&index| own.after[index].1).max().unwrap_or(0);
+        let largest = coding.sizes().iter().map(|&index| real.after[index].1).max().unwrap_or(0);
+        // A number that can grow this large is treated as unbounded, and its case is dropped.
         let far = (largest + 64).saturating_pow(2).min(1 << 28).max(64 * largest);
-        let mut wide = Layout { shrinking: false, may_stay: true, ..own.clone() };
+        let mut wide = Layout { shrinking: false, may_stay: true, ..real.clone() };
         coding.sizes().iter().for_each(|&index| wide.after[index].1 = 2 * far);
-        // A clause whose equations hide in a count does not say what B is.
+        // Splitting by differences would expose equations inside a count, and those do not say what B is.
         let tuning = Tuning { off: Method::Differences.into(), ..Tuning::default() };
         let mut lowering = Lowering::new(scheme, Terms::new(wide), tuning, budget);
         let mut leads = Vec::new();
         for (index, clause) in scheme.module.moves.iter().enumerate() {
-            let (cases, wanted) = equation_cases(&mut lowering, clause, (&own, coding.sizes()), budget)
+            let (cases, wanted) = equation_cases(&mut lowering, clause, &real, coding.sizes(), budget)
                 .unwrap_or((Vec::new(), Term::FALSE));
             leads.extend(cases.into_iter().map(|case| (index, case, wanted)));
         }
@@ -88,34 +91,37 @@ impl Discards {
         is_useful.then(|| Discards { scheme: scheme.clone(), terms, recipes, coding, cases, registers })
     }
 
-    /// Some such steps from a position, each as the index of its clause and a B that may lie outside the board.
-    /// It adds the work that this took to `work`.
+    /// Some of the discarded steps from a position, each as the index of its clause and a B that may lie outside the
+    /// board. The number of values tried is added to `work`.
     pub fn from(&mut self, position: &Position, work: &mut u64, budget: &Budget) -> Vec<(usize, Position)> {
         let mut values = vec![0; self.terms.layout.before.len()];
         self.coding.each_value(position, |index, value| values[index] = value);
         let machine = &mut Machine::new(&self.terms, &self.recipes, &self.scheme, budget, &mut self.registers);
-        machine.load_all(values.into_iter());
+        machine.load_position(values.into_iter());
         let mut steps = Vec::new();
         for (clause, case) in &self.cases {
             let found = |machine: &mut Machine| {
                 steps.push((*clause, self.coding.position_of(&machine.after().collect::<Vec<_>>())));
                 Ok(())
             };
-            let mut steps_left = STEPS_PER_CASE;
-            // What it has found when it is cut short is still a lead.
-            let _ = Run { machine, steps_left: &mut steps_left, found }.enumerate(case);
-            *work += 1 + STEPS_PER_CASE - steps_left;
+            let mut fuel = STEPS_PER_CASE;
+            // If the enumeration ends early, the steps found so far are still candidates.
+            let _ = Enumerator { machine, fuel: &mut fuel, found }.enumerate(case);
+            *work += 1 + STEPS_PER_CASE - fuel;
         }
         steps
     }
 }
 
 /// The cases of a clause's equations in which they may decide B, and the condition that the clause is true of a step
-/// which the board `own` refuses. `sizes` are the variables that have a bound to pass.
+/// which the real board refuses. The result is `None` if the clause cannot be lowered, or has too many cases.
+///
+/// `real` is the layout of the real board, and `sizes` are the variables whose bounds a step may exceed.
 fn equation_cases<'a>(
     lowering: &mut Lowering<'a>,
     clause: &'a Clause,
-    (own, sizes): (&Layout, &[usize]),
+    real: &Layout,
+    sizes: &[usize],
     budget: &Budget,
 ) -> Option<(Vec<Case>, Term)> {
     let pair = lowering.positions();
@@ -127,12 +133,12 @@ fn equation_cases<'a>(
         let (descends, _) = attempt(lowering, |it| it.descends(&measure.body, &pair[0], &pair[1]))?.into_parts();
         refusals.push(lowering.terms.not(descends));
     }
-    // Where one of these fails, so does the literal reading, and the lead is dropped.
+    // The faults are ignored: where one holds, the caller's literal evaluation fails, and drops the candidate.
     let [equations, domain, holds, is_position] = [equations, domain, holds, is_position].map(|it| it.into_parts().0);
     let terms = &mut lowering.terms;
     for &index in sizes {
         let number = terms.var(terms.after(index));
-        refusals.push(terms.within(number, own.after[index].1 + 1, i64::MAX));
+        refusals.push(terms.within(number, real.after[index].1 + 1, i64::MAX));
     }
     let is_refused = terms.or(refusals);
     let wanted = terms.and([holds, is_position, is_refused]);
@@ -140,11 +146,11 @@ fn equation_cases<'a>(
     let setting =
         Setting { scheme: lowering.scheme, recipes: &lowering.recipes, assumed: &[], tuning: lowering.tuning };
     let mut cases =
-        split(terms, equations, if own.has_stones() { Effort::Alternatives } else { Effort::Full }, setting, budget);
+        split(terms, equations, if real.has_stones() { Effort::Alternatives } else { Effort::Full }, setting, budget);
     for case in &mut cases {
         case.conditions.retain(|&condition| !terms.locals(condition).iter().any(|var| forgotten.contains(var)));
     }
-    cases.retain(|case| decides_stones(terms, case) && (!own.shrinking || decides_each_pile(terms, case)));
+    cases.retain(|case| decides_stones(terms, case) && (!real.shrinking || decides_each_pile(terms, case)));
     (cases.len() <= MAX_CASES).then_some((cases, wanted))
 }
 
@@ -177,8 +183,8 @@ fn decides_each_pile(terms: &Terms, case: &Case) -> bool {
     growing.all(|pile| case.conditions.iter().any(|&condition| decides(terms.after(pile), condition)))
 }
 
-/// On `heaps`: a heap and `count` smaller ones of which a clause is true although it is not asked about them. No size or
-/// place exceeds `largest`, which is at least 2.
+/// On `heaps`: a heap and `count` smaller heaps of which `clause` is true, although it is never asked about them, or
+/// `None` if no such step is found. No size or coordinate exceeds `largest`, which is at least 2.
 pub fn refused_heaps(
     scheme: &Arc<Scheme>,
     clause: &Clause,

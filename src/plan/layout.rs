@@ -31,12 +31,13 @@ impl Layout {
             paired: true,
             shrinking: !scheme.module.may_grow(),
             may_stay: scheme.module.may_return(),
-            endless: false,
+            unbounded: false,
             adjacency: scheme.adjacency().into(),
         })
     }
 
-    /// The same for play from `start`. Where nothing can grow, what the start lacks needs no variable.
+    /// Like [`Layout::of`], but only for the positions that play from `start` may reach. If nothing can grow, each pile
+    /// is bounded by its size in `start`, and a stone that `start` lacks gets no variable.
     pub fn below(scheme: &Scheme, start: &Position) -> Option<Layout> {
         let whole = Layout::of(scheme)?;
         let (bounds, kept): (Vec<Bounds>, Option<&[u32]>) = match start {
@@ -50,17 +51,18 @@ impl Layout {
         Some(Layout { before: bounds.clone(), after: bounds, stones, kept: kept.map(Into::into), ..whole })
     }
 
-    /// On `heaps`, one heap of at most `largest` as a pile. It serves a rule that never leaves two heaps.
+    /// On `heaps`: the variables of a single heap of at most `largest` stones, treated as a pile. This suits a rule
+    /// that never leaves two heaps.
     pub fn of_heap_as_pile(largest: i64) -> Layout {
         let bounds = vec![(0, largest)];
         Layout { before: bounds.clone(), after: bounds, paired: true, shrinking: true, ..Layout::default() }
     }
 
-    /// The variables of a move that replaces a heap by `count` heaps. No size or place exceeds `largest`, which is at
-    /// least 2, or `i64::MAX` for no limit.
+    /// The variables of a move that replaces a heap by `count` heaps. No size or coordinate exceeds `largest`, which is
+    /// at least 2, or `i64::MAX` for no limit.
     pub fn of_heaps(scheme: &Scheme, largest: i64, count: usize) -> Layout {
         let mut layout = Layout::of_heaps_with_any_total(scheme, largest, count);
-        if !layout.endless && !scheme.module.has_into() {
+        if !layout.unbounded && !scheme.module.has_into() {
             layout
                 .after
                 .iter_mut()
@@ -70,14 +72,15 @@ impl Layout {
         layout
     }
 
+    /// Like [`Layout::of_heaps`], but the heaps that are left may together be larger than the heap that they replace.
     pub fn of_heaps_with_any_total(scheme: &Scheme, largest: i64, count: usize) -> Layout {
-        let endless = largest == i64::MAX;
+        let unbounded = largest == i64::MAX;
         let width = scheme.module.heap_width().unwrap_or(1);
-        let most = if endless || width > 1 { largest } else { largest - 1 };
+        let most = if unbounded || width > 1 { largest } else { largest - 1 };
         Layout {
             before: vec![(1, largest); width],
             after: vec![(1, most); count * width],
-            endless,
+            unbounded,
             ..Layout::default()
         }
     }
@@ -87,8 +90,8 @@ impl Layout {
     pub fn of_pile(scheme: &Scheme, pile: usize, largest: i64) -> Layout {
         let bounds: Vec<Bounds> =
             (0..scheme.limits().len()).map(|at| (0, if at == pile { largest } else { 0 })).collect();
-        let endless = largest == i64::MAX;
-        Layout { before: bounds.clone(), after: bounds, paired: true, shrinking: true, endless, ..Layout::default() }
+        let unbounded = largest == i64::MAX;
+        Layout { before: bounds.clone(), after: bounds, paired: true, shrinking: true, unbounded, ..Layout::default() }
     }
 }
 
@@ -96,13 +99,16 @@ impl Layout {
 #[derive(Clone)]
 pub struct PartVariables {
     first: usize,
+    /// The largest value of each variable.
     pub limits: Vec<i64>,
-    /// For one element of a range or of a product of ranges: the least value of each coordinate. Each then has a
-    /// variable, which is what it exceeds that by. Any other element has one variable, which is its index.
+    /// If the part is one element of a range, or of a product of ranges: the least value of each coordinate. Each
+    /// coordinate then has a variable, which is its offset from that least value. An element of any other set has a
+    /// single variable, which is its index in the set.
     pub corner: Option<Vec<i64>>,
 }
 
 impl PartVariables {
+    /// The variables of each part, in the order of the parts.
     pub fn all(state: &State) -> Vec<PartVariables> {
         let mut next = [0, PartVariables::stones(state)];
         let of_part = |bound: &Bound| {
@@ -118,6 +124,7 @@ impl PartVariables {
         state.bounds.iter().map(of_part).collect()
     }
 
+    /// The number of stones in all the parts that are sets.
     fn stones(state: &State) -> usize {
         state.bounds.iter().map(|bound| if let Bound::Subset(all) = bound { all.len() } else { 0 }).sum()
     }

@@ -1,11 +1,12 @@
-//! Compiles a rule into a move generator. It knows shapes of formulas, and no game.
+//! Compiles a rule, which says whether the step from a position A to a position B is a move, into a *plan* that lists
+//! the options of A without trying every B. The planner knows shapes of formulas, and no particular game.
 //!
 //! The rule goes through four steps, each in a folder of its own:
 //!
 //! 1. `lower` evaluates the rule on symbols in place of positions. That gives a formula over the sizes of the piles,
 //!    or the presence of the stones, in A and in B.
 //! 2. `term` holds such formulas. It simplifies each as it is built, so different wordings become one term.
-//! 3. `split` breaks the formula into cases, each a conjunction that says much about B.
+//! 3. `split` breaks the formula into cases, each a conjunction that decides much of B.
 //! 4. `generate` turns each case into a bit mask or an enumeration, and runs them to list the options of a position.
 //!
 //! `machine` evaluates terms, on one position, on a batch of positions, or on intervals. `recognise` finds the
@@ -13,8 +14,9 @@
 //! that play must end. `layout` says which variables a position has, and `coding` packs their values into a key.
 //! `discards` looks for steps that a clause asks for and the board refuses.
 //!
-//! Each step may decline, and the result is still right. A plan gives the literal options or raises a literal
-//! error; where it cannot tell, it asks the literal evaluator.
+//! Each step may give up on a part of the rule, and the result is still right. A plan gives the options or raises the
+//! errors of the *literal* evaluator, which reads the rule as it is written. Where the plan cannot tell, it asks that
+//! evaluator.
 
 mod coding;
 mod discards;

@@ -1,6 +1,7 @@
-//! Asks whether some conditions can hold together for any A and B at all, by a short enumeration of their numbers.
+//! A small, incomplete satisfiability solver. It asks whether some conditions hold together for any A and B, by a short
+//! enumeration of their numbers.
 
-use super::generate::enumeration::{Cut, Run};
+use super::generate::enumeration::{Cut, Enumerator};
 use super::generate::order::arrange;
 use super::lower::Recipe;
 use super::machine::{Machine, Registers};
@@ -16,7 +17,7 @@ const STEPS_PER_QUESTION: u64 = 3000;
 const WORK: u64 = 4_000_000;
 
 pub struct Solver<'a> {
-    /// Its own copy, for each question adds to them.
+    /// The solver's own copy, because each question adds terms.
     pub terms: Terms,
     recipes: &'a [Recipe],
     scheme: &'a Scheme,
@@ -28,7 +29,7 @@ pub struct Solver<'a> {
 pub enum Answer {
     No,
     Perhaps,
-    /// With each variable of A and B that the conditions mention, and its value.
+    /// A solution: each variable of A and B that the conditions mention, with its value.
     Yes(Vec<(Var, i64)>),
 }
 
@@ -37,7 +38,7 @@ impl<'a> Solver<'a> {
         Solver { terms, recipes, scheme, tuning, budget, work_left: WORK }
     }
 
-    /// False only if they never hold together. It does not look at those that mention stones.
+    /// False only if the conditions never hold together. Conditions that mention stones are ignored.
     pub fn may_hold(&mut self, conditions: impl IntoIterator<Item = Term>) -> bool {
         !matches!(self.solve(conditions), Answer::No)
     }
@@ -50,7 +51,8 @@ impl<'a> Solver<'a> {
         self.may_hold(conditions)
     }
 
-    /// Looks for numbers that satisfy those of the conditions that mention no stone. On `heaps` it tries small heaps first.
+    /// Looks for numbers that satisfy the conditions, ignoring those that mention stones. On `heaps` it tries small
+    /// heaps first.
     pub fn solve(&mut self, conditions: impl IntoIterator<Item = Term>) -> Answer {
         let all = self.terms.and(conditions);
         let began = self.terms.work;
@@ -59,7 +61,7 @@ impl<'a> Solver<'a> {
             Term::FALSE => Some(Answer::No),
             _ if self.work_left == 0 => None,
             _ => {
-                let (answer, fits) = Terms::watching(self, |this| &mut this.terms, |this| this.enumerate(all));
+                let (answer, fits) = Terms::detect_overflow(self, |this| &mut this.terms, |this| this.enumerate(all));
                 answer.filter(|_| fits)
             }
         };
@@ -67,6 +69,7 @@ impl<'a> Solver<'a> {
         answer.unwrap_or(Answer::Perhaps)
     }
 
+    /// Searches for a solution of the conjunction `all`. The result is `None` if the search is inconclusive.
     fn enumerate(&mut self, all: Term) -> Option<Answer> {
         let terms = &mut self.terms;
         let conditions: Vec<Term> = terms.conjuncts(all).into_iter().filter(|&it| !terms.has_stone(it)).collect();
@@ -84,27 +87,27 @@ impl<'a> Solver<'a> {
             solution = Some(values.iter().map(|&(var, value)| (var, machine.value(value))).collect());
             Err(Cut::Abandoned)
         };
-        let mut steps_left = STEPS_PER_QUESTION;
-        let is_complete = Run { machine, steps_left: &mut steps_left, found }.enumerate(&enumeration).is_ok();
+        let mut fuel = STEPS_PER_QUESTION;
+        let is_complete = Enumerator { machine, fuel: &mut fuel, found }.enumerate(&enumeration).is_ok();
         let is_sound = !machine.gave_up;
-        terms.work += STEPS_PER_QUESTION - steps_left + terms.len() as u64 / 16;
+        terms.work += STEPS_PER_QUESTION - fuel + terms.len() as u64 / 16;
         solution.map(Answer::Yes).or(is_complete.then_some(Answer::No)).filter(|_| is_sound)
     }
 }
 
 /// New variables in the place of those of A and B, which an enumeration may then choose freely.
 struct Unknowns {
-    /// With the witnesses, in the order in which they are best chosen.
+    /// The new variables and the witnesses, in the order in which they are best chosen.
     order: Vec<Var>,
-    /// What each old variable is in the new ones.
+    /// Each old variable, written in terms of the new variables.
     values: Vec<(Var, Term)>,
-    /// That the old variables keep their bounds.
+    /// The conditions that keep the old variables within their bounds.
     bounds: Vec<Term>,
 }
 
 impl Unknowns {
-    /// A number of B is written as its partner less a step, and the steps are chosen first. So a condition on how much
-    /// changes is decided without trying any A.
+    /// The unknowns for a condition. A number of B is written as the matching number of A minus a step, and the steps
+    /// are chosen first. So a condition on how much changes is decided without trying any A.
     fn of(terms: &mut Terms, condition: Term) -> Unknowns {
         let mentioned = terms.numbers_in(condition);
         let mut steps = Vec::new();

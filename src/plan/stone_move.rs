@@ -7,45 +7,48 @@ use smallvec::SmallVec;
 use super::term::States;
 use crate::values::Player;
 
-/// What a move asks of 64 stones of A, and does to them. A stone that never changes is kept and not flipped.
+/// What a move requires of one word (64 stones) of A, and what it does to that word: B is `A & kept ^ flipped`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Patch {
     /// The stones that must be as in `present`.
     asked: u64,
     present: u64,
-    /// B is A with only these stones kept, and then with those flipped.
+    /// The stones that are copied from A. The others are cleared.
     kept: u64,
+    /// The stones that are inverted after that.
     flipped: u64,
 }
 
+/// A move on any number of stones, as one [`Patch`] for each word that it involves.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct StoneMove {
-    /// Those of the words that the move involves, each with the index of its word, ascending.
+    /// The patches, each with the index of its word, in ascending order of words.
     patches: SmallVec<[(usize, Patch); 1]>,
-    /// In a partizan game, the player who may make it.
+    /// In a partizan game, the player who may make the move.
     pub player: Option<Player>,
 }
 
 /// What a move has to do with one stone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
-    /// It must be there, and is taken.
+    /// The stone must be present, and is removed.
     Taken,
-    /// It must be there, and stays.
+    /// The stone must be present, and stays.
     Kept,
-    /// It is taken if it is there.
+    /// The stone is removed if present.
     Cleared,
-    /// It must not be there.
+    /// The stone must be absent, and stays absent.
     Absent,
-    /// It must not be there, and is added.
+    /// The stone must be absent, and is added.
     Added,
-    /// It is added if it is not there.
+    /// The stone is added if absent.
     Set,
-    /// It is taken if it is there, and else added.
+    /// The stone is removed if present, and added if absent.
     Flipped,
 }
 
 impl Role {
+    /// Whether the stone must be present in A.
     pub fn is_needed(self) -> bool {
         matches!(self, Role::Taken | Role::Kept)
     }
@@ -87,30 +90,31 @@ impl Patch {
         self.asked & !self.present
     }
 
-    /// The stones that it asks about or may change.
+    /// The stones that the patch tests or may change.
     #[inline]
     pub fn involved(self) -> u64 {
         self.asked | self.may_change()
     }
 
-    /// The stones that change whenever it applies.
+    /// The stones that change whenever the patch applies.
     pub fn surely_changes(self) -> u64 {
         self.flipped & self.kept | self.asked & !self.kept
     }
 
-    /// The stones that change for some A to which it applies.
+    /// The stones that the patch changes in at least one position.
     #[inline]
     pub fn may_change(self) -> u64 {
         self.flipped | !self.kept
     }
 
-    /// The stones that come for some A to which it applies.
+    /// The stones that the patch adds in at least one position.
     #[inline]
     pub fn may_add(self) -> u64 {
         self.flipped
     }
 
-    /// The role of each stone that it involves and that is `among` these.
+    /// The stones in the mask `among` that the patch involves, each with its role. `word` is the index of the patch's
+    /// word.
     #[inline]
     pub fn roles(self, word: usize, among: u64) -> impl Iterator<Item = (u16, Role)> {
         bits_of(self.involved() & among).map(move |bit| {
@@ -127,6 +131,7 @@ impl Patch {
         })
     }
 
+    /// Makes the patch test and change one stone as `states` says.
     fn allow(&mut self, bit: usize, states: States) {
         let may_be_present = states.meets(States::BEFORE);
         let may_be_absent = states.meets(!States::BEFORE);
@@ -140,7 +145,8 @@ impl Patch {
 }
 
 impl StoneMove {
-    /// The move that allows these states of these stones, which ascend. For each, A must decide B.
+    /// The move that allows each stone just the given states. The stones must ascend, and for each of them A must
+    /// decide B.
     pub(super) fn of(stones: impl IntoIterator<Item = (usize, States)>) -> StoneMove {
         let mut patches = SmallVec::<[(usize, Patch); 1]>::new();
         for (stone, states) in stones.into_iter().filter(|(_, states)| *states != States::UNCHANGED) {
@@ -152,7 +158,7 @@ impl StoneMove {
         StoneMove { patches, player: None }
     }
 
-    /// The move that gives these stones, which ascend, these roles.
+    /// The move that gives each stone its role. The stones must ascend.
     pub fn with_roles(roles: impl IntoIterator<Item = (u16, Role)>) -> StoneMove {
         StoneMove::of(roles.into_iter().map(|(stone, role)| (stone.into(), role.states())))
     }
@@ -166,26 +172,27 @@ impl StoneMove {
         &self.patches
     }
 
+    /// The patch for one word. If the move does not involve that word, the patch leaves it as it is.
     pub fn patch(&self, word: usize) -> Patch {
         self.patches.iter().find(|patch| patch.0 == word).map_or(Patch::UNTOUCHED, |patch| patch.1)
     }
 
-    /// The stones that it involves, ascending, each with its role.
+    /// The stones that the move involves, ascending, each with its role.
     pub fn roles(&self) -> impl Iterator<Item = (u16, Role)> {
         self.patches.iter().flat_map(|&(word, patch)| patch.roles(word, !0))
     }
 
-    /// How many stones it involves.
+    /// How many stones the move involves.
     pub fn size(&self) -> usize {
         self.patches.iter().map(|(_, patch)| patch.involved().count_ones() as usize).sum()
     }
 
-    /// The first stone among those that `bits` picks from each patch.
+    /// The first stone among those that `bits` picks from each patch, or `None` if it picks no stone.
     pub fn first_stone(&self, bits: impl Fn(Patch) -> u64) -> Option<usize> {
         self.patches.iter().find_map(|&(word, patch)| Some(64 * word + bits_of(bits(patch)).next()?))
     }
 
-    /// Whether the two never lead from one position to the same option.
+    /// True only if the two moves never lead from one position to the same option.
     pub fn differs_from(&self, other: &StoneMove) -> bool {
         let one_way = |a: &StoneMove, b: &StoneMove| {
             a.patches.iter().any(|&(word, own)| {
@@ -197,7 +204,7 @@ impl StoneMove {
         one_way(self, other) || one_way(other, self)
     }
 
-    /// The stones that it changes, if they are always the same ones.
+    /// The stones that the move changes, as a mask for each word index, or `None` if that depends on the position.
     pub fn exact_change(&self) -> Option<Vec<(usize, u64)>> {
         let changed = self.patches.iter().filter(|(_, patch)| patch.may_change() != 0);
         changed

@@ -1,6 +1,7 @@
 //! The stones of B that follow from conditions on A, as in `B = {(r, c) in A: r > top(A)}`.
 //!
-//! The stones that hang on one condition form a *branch*, which is one mask if it holds and another if it does not.
+//! The stones that depend on one condition form a *branch*, which applies one mask if the condition holds, and another
+//! if it does not.
 
 use indexmap::IndexMap;
 
@@ -11,12 +12,12 @@ use crate::plan::term::{Node, States, Term, Terms};
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Branch {
     pub condition: Term,
-    /// For false, and then for true.
+    /// The change to make if the condition is false, and the change if it is true.
     pub changes: [StoneMove; 2],
 }
 
-/// A case without its open stones, which it takes to be unchanged, and the branches that change them.
-/// It is `None` unless A decides each of those stones by an equivalence of its own.
+/// The case with its open stones left unchanged, and the branches that change those stones. The result is `None` unless
+/// A decides each open stone by an equivalence of its own.
 pub fn branches(terms: &mut Terms, case: &Case) -> Option<(Case, Vec<Branch>)> {
     let mut rest = Case { conditions: Vec::new(), ..case.clone() };
     let mut groups = IndexMap::<Term, Vec<(usize, [States; 2])>>::new();
@@ -37,14 +38,14 @@ pub fn branches(terms: &mut Terms, case: &Case) -> Option<(Case, Vec<Branch>)> {
     rest.is_closed(&terms.layout).then(|| (rest, groups.into_iter().map(branch).collect()))
 }
 
-/// If a condition decides an open stone for every A: that stone, the test that it hangs on, and its states where the
-/// test fails and where it holds.
+/// The open stone that a condition decides, the test on A that it depends on, and its states when the test fails and
+/// when it holds. The result is `None` unless the condition decides an open stone for every A.
 fn decided_stone(terms: &mut Terms, condition: Term, known: &[States]) -> Option<(usize, Term, [States; 2])> {
     let Node::Iff(a, b) = *terms.node(condition) else { return None };
-    let (own, test) = if terms.is_settled(a) { (b, a) } else { (a, b) };
+    let (own, test) = if terms.depends_only_on_before(a) { (b, a) } else { (a, b) };
     let Node::Stone(stone, states) = *terms.node(own) else { return None };
     let known = known[stone as usize];
-    (terms.is_settled(test) && known.is_open()).then_some(())?;
+    (terms.depends_only_on_before(test) && known.is_open()).then_some(())?;
     let (test, states) = if let Node::Not(inner) = *terms.node(test) { (inner, !states) } else { (test, states) };
     // What the test asks of the stone itself is left to the mask, so that many stones share the rest.
     let mut asked = States::ALL;

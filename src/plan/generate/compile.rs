@@ -26,41 +26,48 @@ const MAX_COMPARED: usize = 1500;
 pub struct Plan {
     pub(in crate::plan) terms: Terms,
     pub(in crate::plan) recipes: Vec<Recipe>,
+    /// The condition that B passes the `position` clauses.
     pub(in crate::plan) is_position: Term,
-    /// The cases of all clauses, except on `stones`.
+    /// The cases of all clauses. The list is empty if the layout has stones.
     pub(in crate::plan) cases: Vec<Case>,
-    /// On `stones`, the moves that went into masks.
+    /// The moves of all clauses that went into masks.
     pub(in crate::plan) table: Vec<Row>,
+    /// How the key of an option is packed.
     pub(in crate::plan) after: Packing,
-    /// One for each `move` clause.
+    /// The generator for each `move` clause.
     pub(in crate::plan) clauses: Vec<Generator>,
     /// No option is generated twice.
     pub(in crate::plan) distinct: bool,
-    /// After so many steps at one position, a generator gives way to the literal reading.
+    /// After this many steps at one position, a generator gives way to the literal reading.
     pub(in crate::plan) fuel: u64,
+    /// The condition that the literal reading may raise an error on the step from A to B.
     pub(in crate::plan) fault: Term,
     /// Generates the pairs on which the literal reading may raise an error.
     pub(in crate::plan) suspects: Generator,
-    /// All of those must be looked at, for they may be the moves that the author meant.
+    /// Some part of the rule always fails. Every suspect must then be checked, because the suspects may be the moves
+    /// that the author meant.
     pub(in crate::plan) has_sure_error: bool,
     /// Whether any generator evaluates terms.
     pub(in crate::plan) evaluates: bool,
-    /// Where nothing has to shrink, what the moves do all the same.
+    /// On a board where positions may grow: which way the moves change each variable, and whether play ends. It is not
+    /// worked out if a move may lead from A to A.
     pub(in crate::plan) progress: Option<Progress>,
 }
 
+/// The moves that went into masks, and those that went into pile tables.
 type Rows = (Vec<Row>, Vec<PileRow>);
 
+/// Lists every B that satisfies some cases.
 pub struct Generator {
     pub masks: Masks,
     pub pile_tables: PileTables,
     pub enumerations: Vec<Enumeration>,
-    /// Those two never give B = A. This is the condition on A under which that is wanted too.
+    /// The condition on A under which B = A satisfies a case. The masks, tables and enumerations never give that B.
     pub stay: Term,
 }
 
 impl Plan {
-    /// It is `None` if the numbers are too large.
+    /// The plan for a scheme's rule, or `None` if its numbers are too large for terms, or work must stop.
     pub fn new(scheme: &Scheme, layout: Layout, steps: Steps, tuning: Tuning, budget: &Budget) -> Option<Plan> {
         let Formula { mut terms, recipes, is_position, assumed, clauses, has_sure_error } =
             Formula::new(scheme, layout, steps, tuning, budget)?;
@@ -75,7 +82,7 @@ impl Plan {
             cases.retain(|case| terms.and(case.conditions.iter().copied()) != Term::FALSE);
             cases
         };
-        // A move that leaves many heaps has too many ways to split, and there is a plan for each number.
+        // A move that leaves many heaps has too many cases, and each number of heaps needs a plan of its own.
         let many_heaps = !terms.layout.paired && terms.layout.after.len() > 4 * terms.layout.before.len();
         let effort = if steps == Steps::Below || many_heaps { Effort::None } else { tuning.effort };
         let cases: Vec<Vec<Case>> = clauses.into_iter().map(|clause| cases_of(&mut terms, clause, effort)).collect();
@@ -113,7 +120,7 @@ impl Plan {
             || !pile_rows.is_empty()
             || fault != Term::FALSE
             || stays > 0
-            || clauses.iter().any(|clause| clause.masks.has_residues());
+            || clauses.iter().any(|clause| clause.masks.evaluates_terms());
         cases.retain(|_| !terms.layout.has_stones());
         let fuel = fuel(&terms, &clauses);
         (!terms.overflowed).then_some(Plan {
@@ -134,21 +141,21 @@ impl Plan {
         })
     }
 
-    /// The part of the rule that most keeps the plan from being faster, if there is one.
+    /// The part of the rule that most keeps the plan from being faster, or `None` if no part can be blamed.
     pub fn obstacle(&self) -> Option<Span> {
         let levels =
             || self.clauses.iter().flat_map(|clause| &clause.enumerations).flat_map(|enumeration| &enumeration.levels);
         let tests = || levels().filter(|level| level.sieve.is_none()).flat_map(|level| &level.checks).copied();
         let opaque = tests()
             .take(64)
-            .flat_map(|test| self.terms.within_term(test, |_| true))
+            .flat_map(|test| self.terms.subterms(test))
             .find(|&term| matches!(self.terms.node(term), Node::Opaque(..)));
         opaque.into_iter().chain(tests()).find_map(|term| self.terms.spans.get(&term).copied())
     }
 }
 
 impl Generator {
-    /// Also gives the moves that went into its tables. It is `None` if work must stop.
+    /// The generator for some cases, with the rows that went into its tables, or `None` if work must stop.
     fn new(
         terms: &mut Terms,
         cases: &[Case],
@@ -171,7 +178,7 @@ impl Generator {
                 terms.if_it_fits(|terms| may_be_row.then(|| Row::of(terms, case, packing, setting))?).flatten()
             {
                 Method::Masks.note();
-                moves.extend((row.residue != Term::FALSE).then_some(row));
+                moves.extend((row.guard != Term::FALSE).then_some(row));
                 continue;
             }
             let enumeration = order::enumeration(terms, case, tuning, budget)?;
@@ -214,8 +221,11 @@ fn stay<'c>(terms: &mut Terms, cases: impl Iterator<Item = &'c Case>) -> Term {
     terms.or(ways)
 }
 
-/// An enumeration lists every witness of a move, and the literal reading stops at the first. So where a witness has
-/// too many values to list, an enumeration may take only some steps for each B that the literal reading would try.
+/// The steps that an enumeration may take at one position.
+///
+/// An enumeration lists every witness of a move, while the literal reading stops at the first. So if a witness has too
+/// many values to list, the limit is a few steps for each B that the literal reading would try. Otherwise there is no
+/// limit.
 fn fuel(terms: &Terms, clauses: &[Generator]) -> u64 {
     let size = |(low, high): Bounds| high.abs_diff(low) + 1;
     let [before, after] = [&terms.layout.before, &terms.layout.after]
@@ -225,11 +235,13 @@ fn fuel(terms: &Terms, clauses: &[Generator]) -> u64 {
     if levels.any(|level| size(terms.var_bounds(level.var)) > enough.max(1 << 24)) { enough } else { u64::MAX }
 }
 
+/// True only if the cases never give the same option twice.
 fn cases_are_disjoint(cases: &[Case]) -> bool {
     let differ = |a: &Case, b: &Case| a.states.iter().zip(&b.states).any(|(&a, &b)| a & b == States::NONE);
     cases.iter().all(|case| case.witnesses.is_empty()) && in_pairs(cases, differ)
 }
 
+/// True only if the moves never give the same option twice.
 fn moves_are_distinct(moves: &[Row]) -> bool {
     let mut seen = HashSet::new();
     if moves.iter().any(|one| !one.branches.is_empty()) {
@@ -239,6 +251,7 @@ fn moves_are_distinct(moves: &[Row]) -> bool {
         || in_pairs(moves, |a, b| a.change.differs_from(&b.change))
 }
 
+/// Whether every two items pass `test`. With too many items to compare, the answer is no.
 fn in_pairs<T>(items: &[T], test: impl Fn(&T, &T) -> bool) -> bool {
     items.len() <= MAX_COMPARED && items.iter().enumerate().all(|(at, a)| items[..at].iter().all(|b| test(a, b)))
 }

@@ -19,27 +19,32 @@ const SHORT_RANGE: i64 = 16;
 /// Fewer values than this are tried one by one, even if they form a run.
 const SHORTEST_RUN: i64 = 3;
 
+/// The search for the solutions of one case.
 pub struct Enumeration {
     /// The stones and piles of B that A alone decides.
     pub fixed: Vec<(usize, States)>,
     /// Conditions that need no choice. Those about A alone come first.
     pub guards: Vec<Term>,
+    /// The unknowns, in the order in which they are chosen.
     pub levels: Vec<Level>,
 }
 
+/// One unknown, with the conditions that restrict it.
 pub struct Level {
     pub var: Var,
+    /// The linear conditions, which narrow the variable's range.
     pub limits: Vec<Limit>,
     pub sieve: Option<Sieve>,
-    /// Conditions whose last unknown this is.
+    /// Other conditions whose last unknown is this variable. They are evaluated exactly.
     pub checks: Vec<Term>,
-    /// Conditions on this variable and later ones.
+    /// Other conditions on this variable and later ones. They are evaluated by intervals.
     pub prunes: Vec<Term>,
-    /// Only linear conditions are left, and they fix each later variable. So the solutions lie evenly along a line.
+    /// Only linear conditions are left, and they fix each later variable. So the solutions are evenly spaced along a
+    /// line: a *run*.
     pub is_run: bool,
 }
 
-/// `factor * var + rest` lies in `range`.
+/// The condition that `factor * var + rest` lies in `range`.
 pub struct Limit {
     pub factor: i64,
     pub rest: Term,
@@ -48,11 +53,14 @@ pub struct Limit {
     pub exact: bool,
 }
 
-/// A way to skip values that cannot pass a check. Each is about `sign * var + rest`.
+/// A way to skip values that cannot pass a check. Each variant is about the quantity `sign * var + rest`.
 #[derive(Clone, Copy)]
 pub enum Sieve {
+    /// The quantity is an entry of a table.
     Members { sign: i64, rest: Term, table: u32 },
+    /// The quantity leaves `residue` on division by `modulus`.
     Residues { sign: i64, rest: Term, modulus: Term, residue: i64 },
+    /// The quantity divides `dividend`.
     Divisors { sign: i64, rest: Term, dividend: Term },
 }
 
@@ -68,7 +76,7 @@ impl Sieve {
 
 /// Why an enumeration ended early.
 pub enum Cut {
-    /// It used up its steps, or its machine gave up.
+    /// The enumeration used up its steps, its machine gave up, or its sink wanted no more.
     Abandoned,
     Failed(Diagnostic),
 }
@@ -79,18 +87,19 @@ impl From<Diagnostic> for Cut {
     }
 }
 
-/// What takes the solutions of an enumeration.
+/// A consumer of the solutions of an enumeration.
 pub trait Sink {
-    /// The machine holds one.
+    /// Takes one solution, which is in the machine's variables.
     fn take(&mut self, machine: &mut Machine) -> Result<(), Cut>;
 
-    /// If it takes whole runs: how the keys of the solutions are packed, which is into one word.
+    /// How the key of a solution is packed into one word, or `None` if the sink does not take whole runs.
     fn packing(&self) -> Option<&Packing> {
         None
     }
 
+    /// Takes a whole run of solutions. This is called only if [`Sink::packing`] gives a packing.
     fn take_run(&mut self, _: KeyRun, _: &Budget) -> Result<(), Cut> {
-        unreachable!("it has no packing")
+        unreachable!("a sink without a packing is given no run")
     }
 }
 
@@ -100,17 +109,19 @@ impl<F: FnMut(&mut Machine) -> Result<(), Cut>> Sink for F {
     }
 }
 
-/// One pass through an enumeration.
-pub struct Run<'r, 'a, F> {
+/// Runs enumerations on a machine, and passes each solution to `found`.
+pub struct Enumerator<'r, 'a, F> {
     pub machine: &'r mut Machine<'a>,
-    pub steps_left: &'r mut u64,
+    /// How many more steps may be taken.
+    pub fuel: &'r mut u64,
     pub found: F,
 }
 
-impl<F: Sink> Run<'_, '_, F> {
+impl<F: Sink> Enumerator<'_, '_, F> {
     pub fn enumerate(&mut self, enumeration: &Enumeration) -> Result<(), Cut> {
         let terms = self.machine.terms;
-        let (early, late) = enumeration.guards.split_at(enumeration.guards.partition_point(|&it| terms.is_settled(it)));
+        let (early, late) =
+            enumeration.guards.split_at(enumeration.guards.partition_point(|&it| terms.depends_only_on_before(it)));
         if !early.iter().all(|&guard| self.machine.holds(guard)) {
             return Ok(());
         }
@@ -133,6 +144,7 @@ impl<F: Sink> Run<'_, '_, F> {
         self.descend(&enumeration.levels)
     }
 
+    /// Tries each value of the first level's variable, and under it the later levels.
     fn descend(&mut self, levels: &[Level]) -> Result<(), Cut> {
         let Some(level) = levels.first() else { return self.found.take(self.machine) };
         let whole = self.machine.get(level.var);
@@ -148,7 +160,8 @@ impl<F: Sink> Run<'_, '_, F> {
         Ok(())
     }
 
-    /// The values that have a solution form an interval, so only its ends and one step are worked out.
+    /// Passes on the solutions as one run. The values that have a solution form an interval, so only its two ends are
+    /// worked out.
     fn run(&mut self, levels: &[Level], (low, high): Bounds) -> Result<(), Cut> {
         let mut solution = |value| self.key_at(levels, value).transpose().map(|key| key.map(|key| (value, key)));
         let Some((first, first_key)) = (low..=high).find_map(&mut solution).transpose()? else { return Ok(()) };
@@ -158,7 +171,7 @@ impl<F: Sink> Run<'_, '_, F> {
         self.found.take_run(KeyRun::between(first_key, last_key, last.abs_diff(first)), self.machine.budget)
     }
 
-    /// In a run, the key of the solution that has this value of the first variable, if there is one.
+    /// In a run: the key of the solution that has this value of the first variable, or `None` if no solution has.
     fn key_at(&mut self, levels: &[Level], value: i64) -> Result<Option<u64>, Cut> {
         self.step()?;
         let machine = &mut *self.machine;
@@ -173,6 +186,7 @@ impl<F: Sink> Run<'_, '_, F> {
         Ok(key)
     }
 
+    /// Tries the values in `range` that pass the first level's sieve. Without a useful sieve, it bisects.
     fn sift(&mut self, levels: &[Level], range: Bounds) -> Result<(), Cut> {
         let Some(sieve) = levels[0].sieve.filter(|_| range.0 < range.1) else { return self.bisect(levels, range) };
         let (Sieve::Members { sign, rest, .. }
@@ -201,7 +215,7 @@ impl<F: Sink> Run<'_, '_, F> {
                 if dividend == 0 || high - low <= dividend.isqrt() / 16 {
                     return self.bisect(levels, range);
                 }
-                // Zero is tried too, for a term makes `x mod 0` zero.
+                // Zero is tried too, because as a term `x mod 0` is 0.
                 let mut divisors: SmallVec<[i64; 64]> = smallvec::smallvec![0];
                 for small in 1..=dividend.isqrt() {
                     if dividend % small == 0 {
@@ -219,6 +233,7 @@ impl<F: Sink> Run<'_, '_, F> {
         }
     }
 
+    /// Tries the values in a range. A long range is halved, unless interval evaluation rules all of it out.
     fn bisect(&mut self, levels: &[Level], (low, high): Bounds) -> Result<(), Cut> {
         let level = &levels[0];
         if high - low < SHORT_RANGE || level.checks.is_empty() && level.prunes.is_empty() {
@@ -248,13 +263,14 @@ impl<F: Sink> Run<'_, '_, F> {
         if levels.len() == 1 { self.found.take(machine) } else { self.descend(&levels[1..]) }
     }
 
+    /// Counts one step, and ends the enumeration if it must not go on.
     #[inline]
     fn step(&mut self) -> Result<(), Cut> {
-        if *self.steps_left == 0 || self.machine.gave_up {
+        if *self.fuel == 0 || self.machine.gave_up {
             return Err(Cut::Abandoned);
         }
-        *self.steps_left -= 1;
-        if self.steps_left.is_multiple_of(1 << 10) {
+        *self.fuel -= 1;
+        if self.fuel.is_multiple_of(1 << 10) {
             self.machine.budget.check()?;
         }
         Ok(())
@@ -262,11 +278,12 @@ impl<F: Sink> Run<'_, '_, F> {
 }
 
 impl Limit {
-    /// Whether it is an equation that gives the variable one value.
+    /// Whether the limit is an equation that gives the variable one value.
     pub fn fixes(&self) -> bool {
         self.exact && self.factor.abs() == 1 && self.range.0 == self.range.1
     }
 
+    /// The part of a range of the variable that this limit allows.
     #[inline]
     fn narrow(&self, machine: &mut Machine, (low, high): Bounds) -> Bounds {
         let rest = if self.exact {

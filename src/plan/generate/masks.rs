@@ -1,6 +1,6 @@
 //! Generates the options of a position on named stones from a table of bit masks.
 //!
-//! A number beside the stones is a few more bits of the key, so a mask can ask for its value and set it too.
+//! If the board also has numbers, each is a few more bits of the key, so a mask can test its value and set it too.
 
 use super::branches::{Branch, branches};
 use super::packing::{Field, Packing};
@@ -10,7 +10,8 @@ use crate::plan::split::{Case, Setting};
 use crate::plan::stone_move::{Patch, StoneMove, set_bits};
 use crate::plan::term::{Node, Rewriter, States, Term, Terms};
 
-/// Up to this many plain moves on one or two words are all tried, without a branch.
+/// With up to this many moves on one or two words, the plain moves are all tried in a branch-free loop, and not
+/// indexed.
 const MAX_UNINDEXED: usize = 512;
 
 #[derive(Default)]
@@ -18,15 +19,16 @@ pub struct Masks {
     words: usize,
     /// `words` patches for each move that needs no condition and surely changes something.
     plain: Vec<Patch>,
-    /// The other moves, each under a stone that it needs in A, and last those that need none.
+    /// The other moves, each listed under a stone that it needs in A. The last list has the moves that need no stone.
     by_stone: Vec<Vec<Row>>,
 }
 
-/// A move, with the further condition on A under which it is allowed.
+/// One move of the table.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Row {
     pub change: StoneMove,
-    pub residue: Term,
+    /// The further condition on A under which the move is allowed.
+    pub guard: Term,
     /// The numbers of B that follow from A. The change clears their bits.
     pub computed: Vec<(Field, Term)>,
     /// The stones of B that follow from conditions on A. The change leaves them alone.
@@ -34,7 +36,7 @@ pub struct Row {
 }
 
 impl Row {
-    /// The row of a case, if A decides all of B in it.
+    /// The row for a case, or `None` unless A decides all of B in that case.
     pub fn of(terms: &mut Terms, case: &Case, packing: &Packing, setting: Setting) -> Option<Row> {
         if !case.is_closed(&terms.layout) {
             let (rest, branches) = branches(terms, case).filter(|_| setting.tuning.allows(Method::Branches))?;
@@ -68,11 +70,12 @@ impl Row {
                 (value != variable && terms.as_constant(value).is_none()).then(|| (packing.field(index), value)),
             );
         }
-        Some(Row { change: StoneMove::of(bits), residue: terms.and(conditions), computed, branches: Vec::new() })
+        Some(Row { change: StoneMove::of(bits), guard: terms.and(conditions), computed, branches: Vec::new() })
     }
 
+    /// Whether the masks alone describe the move.
     fn is_plain(&self) -> bool {
-        self.residue == Term::TRUE && self.computed.is_empty() && self.branches.is_empty()
+        self.guard == Term::TRUE && self.computed.is_empty() && self.branches.is_empty()
     }
 }
 
@@ -92,7 +95,8 @@ fn drop_assumed(terms: &mut Terms, conditions: &mut Vec<Term>, states: &[States]
     }
 }
 
-/// The conditions on A that a case leaves, and each number of B in terms of A. It is `None` unless equations give them all.
+/// The conditions on A that remain of a case, and each number of B in terms of A. The result is `None` unless equations
+/// give all the numbers, and the remaining conditions are about A alone.
 pub(super) fn solve_numbers(terms: &mut Terms, case: &Case) -> Option<(Vec<Term>, Vec<Term>)> {
     let mut conditions = case.all_conditions(terms);
     let mut values: Vec<Option<Term>> = vec![None; terms.layout.numbers().len()];
@@ -105,7 +109,8 @@ pub(super) fn solve_numbers(terms: &mut Terms, case: &Case) -> Option<(Vec<Term>
             if case.states[index] == States::UNCHANGED || terms.var_bounds(after).1 == 0 {
                 return Some((index, terms.var(before)));
             }
-            let mut solve = |&condition: &Term| terms.solve(condition, after).filter(|&value| terms.is_settled(value));
+            let mut solve =
+                |&condition: &Term| terms.solve(condition, after).filter(|&value| terms.depends_only_on_before(value));
             Some((index, conditions.iter().find_map(&mut solve)?))
         })?;
         let mut rewriter = Rewriter::replacing([(terms.after(index), value)]);
@@ -120,12 +125,12 @@ pub(super) fn solve_numbers(terms: &mut Terms, case: &Case) -> Option<(Vec<Term>
     }
     conditions
         .iter()
-        .all(|&condition| terms.is_settled(condition))
+        .all(|&condition| terms.depends_only_on_before(condition))
         .then(|| (conditions, values.into_iter().flatten().collect()))
 }
 
 impl Masks {
-    /// How many moves it has.
+    /// How many moves the table has.
     pub fn len(&self) -> usize {
         self.plain.len() / self.words.max(1) + self.by_stone.iter().map(Vec::len).sum::<usize>()
     }
@@ -138,7 +143,8 @@ impl Masks {
                 masks.plain.extend((0..words).map(|word| one.change.patch(word)));
                 continue;
             }
-            // Best is a stone that the move takes: those that it only needs may be needed by all.
+            // A stone that the move takes is the best index, since a stone that it merely needs may be needed by every
+            // move.
             let taken = one.change.first_stone(|patch| patch.needed() & patch.surely_changes());
             let anchor = taken.or(one.change.first_stone(Patch::needed));
             masks.by_stone.resize(64 * words + 1, Vec::new());
@@ -147,8 +153,8 @@ impl Masks {
         masks
     }
 
-    /// Whether finding the options needs A in a machine.
-    pub fn has_residues(&self) -> bool {
+    /// Whether some move evaluates terms, so that A must be loaded into the machine.
+    pub fn evaluates_terms(&self) -> bool {
         self.by_stone.iter().flatten().any(|one| !one.is_plain())
     }
 
@@ -165,7 +171,7 @@ impl Masks {
             for one in set_bits(from).flat_map(|stone| &self.by_stone[stone]).chain(unanchored) {
                 let patches = one.change.patches();
                 let applies = patches.iter().all(|&(word, patch)| patch.applies(from[word]));
-                if applies && machine.holds(one.residue) {
+                if applies && machine.holds(one.guard) {
                     let at = keys.len();
                     keys.extend_from_slice(from);
                     let key = &mut keys[at..];
@@ -185,7 +191,8 @@ impl Masks {
         }
     }
 
-    /// Every result is written, and the end moves on only past those that apply.
+    /// Appends the options from the plain moves. To avoid a branch, every result is written, but the end of the list
+    /// advances only if the move applies.
     #[inline]
     fn plain_options<const WORDS: usize>(&self, from: &[u64], keys: &mut Vec<u64>) {
         let from: [u64; WORDS] = std::array::from_fn(|word| from[word]);

@@ -1,13 +1,16 @@
-//! Turns the cases of a rule into move generators, and runs them.
+//! Turns a rule into move generators, and runs them to list the options B of a position A.
 //!
-//! A case that fixes every stone becomes a bit mask. Any other becomes an enumeration, which chooses the unknowns
-//! one at a time within the bounds that the conditions leave. A `Mover` runs all of them to list a position's options.
+//! The rule arrives as *cases*, each a conjunction of conditions on A and B. A case in which A decides every stone
+//! becomes a bit mask, and one in which a witness decides small piles becomes rows of a table. Any other becomes an
+//! enumeration, which chooses the unknowns one at a time by backtracking, within the bounds that the conditions leave.
+//! A [`Mover`](mover::Mover) runs all of these, on positions that are packed into keys.
 
 mod branches;
 pub mod compile;
 pub mod enumeration;
 pub mod masks;
 pub mod mover;
+mod options;
 pub mod order;
 pub mod outline;
 pub mod packing;

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::compile::{Generator, Plan};
-use super::enumeration::{Cut, Run, Sink};
+use super::compile::Plan;
+use super::enumeration::Cut;
+use super::options::{generate, remove_repeats};
 use super::outline::Outline;
-use super::packing::{KeyRun, Packing};
+use super::packing::KeyRun;
 use crate::base::budget::Budget;
 use crate::base::diagnostic::Result;
 use crate::base::source::Span;
@@ -32,20 +33,23 @@ pub struct Mover {
     steps: Steps,
     tuning: Option<Tuning>,
     layout: Layout,
-    /// On `heaps`, how many heaps each replacement has.
+    /// On `heaps`, how many heaps each replacement has. It is `None` where A and B have the same variables.
     heaps: Option<usize>,
     pub before: Coding,
     pub after: Coding,
-    /// Without a plan, the rule is read literally.
+    /// The compiled rule, or `None` if the rule is read literally.
     plan: Option<Arc<Plan>>,
     registers: Registers,
+    /// A buffer for the keys on which the literal reading may raise an error.
     suspects: Vec<u64>,
-    /// In a partizan game: Left's own and Right's own, on the same keys. This one gives the moves of both.
+    /// In a partizan game: a mover for Left and a mover for Right, on the same keys. Their owner gives the moves of
+    /// both.
     players: Vec<Mover>,
 }
 
 impl Mover {
-    /// Without a tuning, it reads the rule literally.
+    /// A mover for the given steps. It reads the rule literally if `tuning` is `None`, the board is tiny, or no plan
+    /// can be made.
     pub fn new(
         scheme: &Arc<Scheme>,
         layout: Layout,
@@ -66,7 +70,7 @@ impl Mover {
             let progress =
                 plan.progress.as_ref().filter(|_| plan.fault == Term::FALSE && tuning.allows(Method::Shrinking));
             let shrinking = progress.and_then(|progress| progress.shrinking_layout(&layout));
-            // An element is no size, so nothing is gained if it happens never to rise.
+            // The variable of an element is not a size, so nothing is gained if it happens never to rise.
             let shrinking = shrinking.filter(|layout| layout.has_stones() || !scheme.limits().is_empty());
             let better = shrinking.and_then(|layout| Plan::new(scheme, layout, steps, tuning, budget));
             Some(Arc::new(better.inspect(|_| Method::Shrinking.note()).unwrap_or(plan)))
@@ -102,7 +106,7 @@ impl Mover {
         Mover { scheme: scheme.clone(), plan: plan.map(Arc::new), registers, ..self.clone() }
     }
 
-    /// The mover for one player's moves. In an impartial game, or for no player, that is this one.
+    /// The mover for one player's moves. In an impartial game, or for no player, that is `self`.
     #[inline]
     pub fn of(&mut self, player: Option<Player>) -> &mut Mover {
         match player.filter(|_| !self.players.is_empty()) {
@@ -146,27 +150,31 @@ impl Mover {
         &self.scheme
     }
 
-    /// The rule below `start` as a set of steps, which will serve about this many positions. If it is none,
-    /// the error may be a condition that ties the step to the position.
+    /// The rule below `start` as a set of steps. `positions` is about how many positions the steps will serve, which
+    /// sets the effort.
+    ///
+    /// If the rule has no such form, the error is the condition that makes the steps depend on the position, if that is
+    /// known.
     pub fn step_rule(&self, start: &[i64], positions: u64, budget: &Budget) -> Result<StepRule, Option<Span>> {
         let (plan, tuning) = self.plan.as_ref().zip(self.tuning).filter(|_| self.is_faultless()).ok_or(None)?;
-        let mut tie = None;
-        let mut of = |plan: &Plan| StepRule::of(plan, &self.scheme, (start, positions), tuning, budget, &mut tie);
+        let mut obstacle = None;
+        let mut of = |plan: &Plan| StepRule::of(plan, &self.scheme, start, positions, tuning, budget, &mut obstacle);
         let rule = of(plan).or_else(|| {
             // Splitting shows which piles stay, but it may also tear apart a condition that was on B alone.
             let layout = plan.terms.layout.clone();
             let whole = Tuning { effort: Effort::None, ..tuning };
             of(&Plan::new(&self.scheme, layout, self.steps, whole, budget)?)
         });
-        rule.ok_or(tie)
+        rule.ok_or(obstacle)
     }
 
-    /// On `piles`: groups of piles that are played independently, if the plan shows that.
+    /// On `piles`: groups of piles that are played independently, or `None` if the plan cannot show any.
     pub fn pile_groups(&self) -> Option<Vec<Vec<usize>>> {
         self.plan.as_ref().filter(|_| !self.layout.has_stones())?.pile_groups()
     }
 
-    /// Where a position is only stones: the rule as a table of moves, if it is one and play is known to end.
+    /// The rule as a table of moves, or `None` unless a position is only stones, the rule has that form, and play is
+    /// known to end.
     pub fn stone_moves(&self, budget: &Budget) -> Option<Vec<StoneMove>> {
         let suits = self.layout.has_only_stones() && !self.may_cycle();
         let of = |mover: &Mover| mover.plan.as_ref().filter(|_| suits)?.stone_moves(budget);
@@ -180,11 +188,13 @@ impl Mover {
         self.plan.as_ref().is_some_and(|plan| plan.fault == Term::FALSE) && self.players.iter().all(Mover::is_faultless)
     }
 
-    /// There is none if the rule is read literally.
+    /// A description of the plan, or `None` if the rule is read literally.
     pub fn outline(&self) -> Option<Outline> {
         self.plan.as_deref().map(Plan::outline)
     }
 
+    /// The part of the rule that most keeps the plan from being faster, or `None` if there is no plan, or no part can
+    /// be blamed.
     pub fn obstacle(&self) -> Option<Span> {
         self.plan.as_ref()?.obstacle()
     }
@@ -207,7 +217,8 @@ impl Mover {
             && levels.any(|level| level.is_run && is_long(plan.terms.var_bounds(level.var)))
     }
 
-    /// The same as [`Mover::options`], but it may leave some as runs. That needs [`Mover::has_long_runs`].
+    /// Like [`Mover::options`], but some options may be appended to `runs` instead of `keys`. Pass `runs` only if
+    /// [`Mover::has_long_runs`].
     #[inline]
     pub fn options_and_runs(
         &mut self,
@@ -233,11 +244,10 @@ impl Mover {
     pub fn fires(&mut self, clause: usize, from: &[u64], budget: &Budget) -> Result<bool> {
         if let Some(plan) = &self.plan {
             let mut machine = Machine::new(&plan.terms, &plan.recipes, &self.scheme, budget, &mut self.registers);
-            machine.load_all(self.before.packing.unpack(from));
+            machine.load_position(self.before.packing.unpack(from));
             self.suspects.clear();
-            match generate(plan, &plan.clauses[clause], &mut machine, from, &mut self.suspects, None, &mut {
-                plan.fuel
-            }) {
+            let mut fuel = plan.fuel;
+            match generate(plan, &plan.clauses[clause], &mut machine, from, &mut self.suspects, None, &mut fuel) {
                 Ok(()) if !machine.gave_up => return Ok(!self.suspects.is_empty()),
                 Err(Cut::Failed(error)) => return Err(error),
                 _ => {}
@@ -246,6 +256,8 @@ impl Mover {
         Rule::new(&self.scheme, budget).fires(clause, &self.before.position(from))
     }
 
+    /// Appends the options that the plan gives, and then checks the suspects literally. [`Cut::Abandoned`] means that
+    /// the position must be read literally instead.
     #[inline]
     fn planned(
         &mut self,
@@ -257,7 +269,7 @@ impl Mover {
         let Some(plan) = &self.plan else { return Err(Cut::Abandoned) };
         let mut machine = Machine::new(&plan.terms, &plan.recipes, &self.scheme, budget, &mut self.registers);
         if plan.evaluates {
-            machine.load_all(self.before.packing.unpack(from));
+            machine.load_position(self.before.packing.unpack(from));
         }
         let start = keys.len();
         let words = self.after.packing.words();
@@ -276,13 +288,13 @@ impl Mover {
         self.suspects.clear();
         let mut fuel = match (plan.has_sure_error, machine.read_a_failure) {
             (true, _) => plan.fuel,
-            // The pair on which it failed is among those that were tried, so about as many steps will find it.
+            // An opaque value failed on a pair that was tried, so about as many steps will find that pair.
             (_, true) => SUSPECT_STEPS + 4 * steps_taken,
             _ => SUSPECT_STEPS + (keys.len() - start) as u64,
         };
         match generate(plan, &plan.suspects, &mut machine, from, &mut self.suspects, None, &mut fuel) {
             Ok(()) => {}
-            // An error in a pair that is no move may be missed, but not one in a move.
+            // Out of steps. An error on a pair that is not a move may be missed, but an error on a move must be found.
             Err(Cut::Abandoned) if !plan.has_sure_error => {
                 for key in keys[start..].chunks(words) {
                     self.after
@@ -312,6 +324,7 @@ impl Mover {
         Ok(())
     }
 
+    /// Appends the options that the literal reading gives.
     #[cold]
     fn literal(&self, from: &[u64], keys: &mut Vec<u64>, budget: &Budget) -> Result<()> {
         let origin = self.before.position(from);
@@ -337,95 +350,4 @@ impl Mover {
         let rule = Rule::new(&self.scheme, budget);
         if self.steps == Steps::Unmeasured { rule.without_measure() } else { rule }
     }
-}
-
-#[inline]
-fn generate(
-    plan: &Plan,
-    generator: &Generator,
-    machine: &mut Machine,
-    from: &[u64],
-    keys: &mut Vec<u64>,
-    runs: Option<&mut Vec<KeyRun>>,
-    steps_left: &mut u64,
-) -> Result<(), Cut> {
-    generator.masks.options(from, machine, keys);
-    if generator.pile_tables.rows() > 0 {
-        generator.pile_tables.options(from, machine, keys);
-    }
-    if generator.stay != Term::FALSE && machine.holds(generator.stay) {
-        keys.extend_from_slice(from);
-    }
-    let found = Options { packing: &plan.after, own: plan.terms.layout.paired.then_some(from), keys, runs };
-    let mut run = Run { machine, steps_left, found };
-    generator.enumerations.iter().try_for_each(|enumeration| run.enumerate(enumeration))
-}
-
-/// Collects the keys of the solutions.
-struct Options<'a> {
-    packing: &'a Packing,
-    /// The position itself, which is left out. A move that changes nothing is generated apart.
-    own: Option<&'a [u64]>,
-    keys: &'a mut Vec<u64>,
-    /// Without it, the keys of a run are listed too.
-    runs: Option<&'a mut Vec<KeyRun>>,
-}
-
-impl Sink for Options<'_> {
-    #[inline]
-    fn take(&mut self, machine: &mut Machine) -> Result<(), Cut> {
-        let start = self.keys.len();
-        machine.budget.grow(self.keys, self.packing.words())?;
-        self.packing.pack(machine.after(), self.keys);
-        if self.own.is_some_and(|own| self.keys[start] == own[0] && self.keys[start..] == *own) {
-            self.keys.truncate(start);
-        }
-        Ok(())
-    }
-
-    fn packing(&self) -> Option<&Packing> {
-        (self.packing.words() == 1).then_some(self.packing)
-    }
-
-    fn take_run(&mut self, run: KeyRun, budget: &Budget) -> Result<(), Cut> {
-        let pieces = self.own.map_or(run.split(run.count), |own| run.without(own[0]));
-        for piece in pieces.into_iter().filter(|piece| piece.count > 0) {
-            let count = usize::try_from(piece.count).unwrap_or(usize::MAX);
-            match &mut self.runs {
-                // Each of these options will need a slot of its own.
-                Some(runs) => budget
-                    .reserve(if count < 1 << 20 { 0 } else { count.saturating_mul(8) })
-                    .map(|()| runs.push(piece))?,
-                None => budget.grow(self.keys, count).map(|()| self.keys.extend(piece.keys()))?,
-            }
-        }
-        Ok(())
-    }
-}
-
-/// Keeps one of each key from `start` on.
-fn remove_repeats(keys: &mut Vec<u64>, start: usize, words: usize) {
-    fn in_place<const WORDS: usize>(keys: &mut [u64]) -> usize {
-        let (keys, _) = keys.as_chunks_mut::<WORDS>();
-        keys.sort_unstable();
-        let mut kept = 0;
-        for at in 0..keys.len() {
-            keys[kept] = keys[at];
-            kept += usize::from(keys.get(at + 1) != Some(&keys[at]));
-        }
-        kept * WORDS
-    }
-    let kept = match words {
-        1 => in_place::<1>(&mut keys[start..]),
-        2 => in_place::<2>(&mut keys[start..]),
-        _ => {
-            let mut sorted: Vec<&[u64]> = keys[start..].chunks(words).collect();
-            sorted.sort_unstable();
-            sorted.dedup();
-            let sorted = sorted.concat();
-            keys[start..start + sorted.len()].copy_from_slice(&sorted);
-            sorted.len()
-        }
-    };
-    keys.truncate(start + kept);
 }

@@ -8,6 +8,7 @@ use crate::base::tuning::{Method, Tuning};
 use crate::plan::split::Case;
 use crate::plan::term::{Function, Lookup, Node, States, Term, Terms, Var, magnitude};
 
+/// A condition that still has unknowns to choose.
 struct Pending {
     condition: Term,
     /// Its variables that have no value yet, ascending.
@@ -41,7 +42,8 @@ pub fn enumeration(terms: &mut Terms, case: &Case, tuning: Tuning, budget: &Budg
     Some(Enumeration { fixed, ..arrange(terms, conditions, unknowns, tuning, budget)? })
 }
 
-/// The enumeration for the values of `unknowns` that satisfy `conditions`. Earlier ones are preferred as first.
+/// The enumeration for the values of `unknowns` that satisfy `conditions`, or `None` if work must stop. Other things
+/// being equal, the unknowns are chosen in the given order.
 pub fn arrange(
     terms: &mut Terms,
     conditions: Vec<Term>,
@@ -91,11 +93,12 @@ pub fn arrange(
         levels[at].is_run = true;
     }
     let mut guards: Vec<Term> = guards.into_iter().map(|guard| guard.condition).collect();
-    guards.sort_by_key(|&guard| !terms.is_settled(guard));
+    guards.sort_by_key(|&guard| !terms.depends_only_on_before(guard));
     (!budget.has_stopped()).then_some(Enumeration { fixed: Vec::new(), guards, levels })
 }
 
-/// The last level that no equation fixes, if from there on all conditions are linear in the unknowns.
+/// The index of the last level that no equation fixes, or `None` if there is no such level, or some condition from
+/// there on is not linear in the unknowns.
 fn first_of_run(terms: &Terms, levels: &[Level]) -> Option<usize> {
     let at = levels.iter().rposition(|level| !level.limits.iter().any(Limit::fixes))?;
     let own = &levels[at..];
@@ -130,11 +133,13 @@ fn best_next(terms: &mut Terms, pending: &[Pending], unknowns: &[Var]) -> usize 
     unknowns.iter().position(|&var| var == best.1).expect("a pending variable is unknown")
 }
 
+/// A condition as a limit on `var`, or `None` if it is not linear in `var`.
 fn limit(terms: &mut Terms, condition: Term, var: Var, exact: bool) -> Option<Limit> {
     let (core, range) = terms.as_range(condition)?;
     terms.isolate(core, var).map(|(factor, rest)| Limit { factor, rest, range, exact })
 }
 
+/// A sieve for the values of `var` that may pass `condition`, or `None` if the condition has no suitable form.
 fn sieve(terms: &mut Terms, condition: Term, var: Var) -> Option<Sieve> {
     let unit = |terms: &mut Terms, term| terms.isolate(term, var).filter(|(sign, _)| sign.abs() == 1);
     if let Node::InSet(member, table) = *terms.node(condition) {

@@ -5,33 +5,36 @@ use super::enumeration::{Enumeration, Level, Sieve};
 use crate::base::source::Span;
 use crate::plan::term::{Node, Term};
 
+/// How many masks are examined to find [`Outline::widest`].
 const SAMPLED_MASKS: usize = 64;
 
 pub struct Outline {
     /// One for each `move` clause.
     pub clauses: Vec<ClauseOutline>,
-    /// The rule may raise an error, for all that the plan shows.
+    /// The plan could not show that the rule raises no error.
     pub may_fail: bool,
     /// The parts that the literal evaluator has to work out.
     pub opaque: Vec<Span>,
     /// The condition that is tested on the most candidates.
     pub tested: Option<Span>,
-    /// Of the conditions on A that go with masks, the one that asks about the most stones.
+    /// Of the conditions on A that go with masks, the one with the most subterms.
     pub widest: Option<Span>,
 }
 
 #[derive(Default)]
 pub struct ClauseOutline {
+    /// How many moves are bit masks.
     pub masks: usize,
-    /// On piles, the moves that are looked up pile by pile.
+    /// On piles, how many moves are looked up pile by pile.
     pub tabled: usize,
     /// For each case that is enumerated, its choices in order.
     pub cases: Vec<Vec<Choice>>,
 }
 
+/// One unknown that an enumeration chooses.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Choice {
-    /// The index of a pile, heap or stone of B. There is none for the witness of an `exists`.
+    /// The index of a pile, heap or stone of B, or `None` for the witness of an `exists`.
     pub part: Option<usize>,
     pub source: Source,
 }
@@ -74,9 +77,9 @@ impl Plan {
         let clauses: Vec<ClauseOutline> = clauses.collect();
         let has_trial =
             clauses.iter().flat_map(|clause| &clause.cases).flatten().any(|choice| choice.source == Source::Trial);
-        let residues = self.table.iter().take(SAMPLED_MASKS).flat_map(|row| self.terms.conjuncts(row.residue));
-        let with_size = |it| Some((self.terms.within_term(it, |_| true).len(), *self.terms.spans.get(&it)?));
-        let widest = residues.filter_map(with_size).max().map(|(_, span)| span);
+        let guards = self.table.iter().take(SAMPLED_MASKS).flat_map(|row| self.terms.conjuncts(row.guard));
+        let with_size = |it| Some((self.terms.subterms(it).len(), *self.terms.spans.get(&it)?));
+        let widest = guards.filter_map(with_size).max().map(|(_, span)| span);
         Outline {
             clauses,
             may_fail: self.fault != Term::FALSE,

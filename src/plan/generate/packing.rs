@@ -3,7 +3,7 @@
 use crate::base::convert::Convert;
 use crate::plan::term::Bounds;
 
-/// No field crosses a word, so named stones are plain bit sets.
+/// Where each number lies in a key. No field crosses a word, and named stones form plain bit sets.
 #[derive(Clone)]
 pub struct Packing {
     fields: Vec<Field>,
@@ -22,13 +22,13 @@ pub struct Field {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct KeyRun {
     pub first: u64,
-    /// It is never 0.
+    /// The difference between one key and the next, which is never 0.
     pub stride: u64,
     pub count: u64,
 }
 
 impl KeyRun {
-    /// The run whose ends are so many steps apart.
+    /// The run from one end to the other, which are `steps` strides apart.
     pub fn between(one: u64, other: u64, steps: u64) -> KeyRun {
         match one.abs_diff(other).checked_div(steps) {
             None | Some(0) => KeyRun { first: one, stride: 1, count: 1 },
@@ -41,7 +41,7 @@ impl KeyRun {
         (0..self.count.to_usize()).map(move |at| self.first + at as u64 * self.stride)
     }
 
-    /// Its first `count` keys, and the rest.
+    /// The run of the first `count` keys, and the run of the rest.
     #[inline]
     pub fn split(self, count: u64) -> [KeyRun; 2] {
         let rest = KeyRun {
@@ -52,7 +52,8 @@ impl KeyRun {
         [KeyRun { count, ..self }, rest]
     }
 
-    /// The keys before `key`, and those after it. If it has no such key, the first is all of it.
+    /// The keys before `key`, and those after it. If `key` is not in the run, the whole run comes first and the second
+    /// is empty.
     #[inline]
     pub fn without(self, key: u64) -> [KeyRun; 2] {
         let gap = key
@@ -65,12 +66,13 @@ impl KeyRun {
 }
 
 impl Field {
+    /// Reads the number from a key.
     #[inline]
     pub fn of(self, key: &[u64]) -> i64 {
         (key[self.word] >> self.shift & self.mask) as i64
     }
 
-    /// Writes a number where the key has only zeros.
+    /// Writes a number into the field, whose bits must all be zero.
     #[inline]
     pub fn add(self, key: &mut [u64], number: i64) {
         key[self.word] |= (number as u64) << self.shift;
@@ -84,7 +86,7 @@ impl Field {
 }
 
 impl Packing {
-    /// For numbers from 0 up to each bound's high end.
+    /// The packing for numbers from 0 up to each bound's high end.
     pub fn new(bounds: &[Bounds]) -> Packing {
         let mut fields = Vec::new();
         let mut word = 0;
@@ -126,7 +128,7 @@ impl Packing {
         keys.push(bits);
     }
 
-    /// The key of `numbers`, if a key is one word.
+    /// The key of `numbers`. The packing must have only one word.
     #[inline]
     pub fn word(&self, numbers: impl IntoIterator<Item = i64>) -> u64 {
         self.fields.iter().zip(numbers).fold(0, |bits, (field, number)| bits | (number as u64) << field.shift)

@@ -1,7 +1,8 @@
-//! Moves on small piles in which a witness decides each new size from the old one, as in `min(|A[i]|, c)`.
+//! Moves on small piles in which a witness decides each new size from the old size, as in `min(|A[i]|, c)`.
 //!
-//! There is a *row* for each value of the witnesses. For each pile and size, a table has what that adds to the key of
-//! each row's option. So the options of a position are the sum of one list for each pile.
+//! There is a *row* for each value of the witnesses. For each pile and size, a table has the bits that this pile
+//! contributes to the key of each row's option. So the options of a position come from one list for each pile, combined
+//! by bitwise "or".
 
 use super::masks::solve_numbers;
 use super::packing::{Field, Packing};
@@ -11,8 +12,9 @@ use crate::plan::machine::{Machine, Registers};
 use crate::plan::split::{Case, Setting};
 use crate::plan::term::{Rewriter, States, Term, Terms};
 
-/// The most rows of one case, and the most sizes of all the piles together.
+/// The most rows of one case.
 const MAX_ROWS: i64 = 64;
+/// The most sizes of all the piles together.
 const MAX_SIZES: i64 = 1024;
 /// The most rows of one clause.
 const MAX_ALL_ROWS: usize = 2048;
@@ -24,15 +26,17 @@ const REFUSED: u64 = 1 << 63;
 pub struct PileRow {
     /// For each pile, the entry for each size.
     entries: Vec<Vec<u64>>,
-    /// The condition that is about several piles.
-    residue: Term,
+    /// The further condition on A, which involves several piles.
+    guard: Term,
 }
 
+/// All the rows of one clause, side by side.
 #[derive(Default)]
 pub struct PileTables {
-    /// For each pile, the entries of all the rows for one size after another.
+    /// For each pile: its field of the key, and its entries, of which that for a size and a row is at
+    /// `size * rows + row`.
     piles: Vec<(Field, Vec<u64>)>,
-    residues: Vec<Term>,
+    guards: Vec<Term>,
 }
 
 impl PileRow {
@@ -71,6 +75,8 @@ impl PileRow {
         Some((0..count).map(pinned).collect::<Option<Vec<_>>>()?.into_iter().flatten().collect())
     }
 
+    /// The row for a case whose witnesses are fixed, or `None` unless each new size follows from the old size of the
+    /// same pile.
     fn of(terms: &mut Terms, mut case: Case, packing: &Packing, setting: Setting, budget: &Budget) -> Option<PileRow> {
         let piles = case.states.len();
         // The table itself leaves out the position's own key, and where piles only shrink, any size that grows.
@@ -103,10 +109,10 @@ impl PileRow {
             entries.push(own);
         }
         others.retain(|&condition| machine.interval(condition).0 == 0);
-        (!machine.gave_up).then(|| PileRow { entries, residue: terms.and(others) })
+        (!machine.gave_up).then(|| PileRow { entries, guard: terms.and(others) })
     }
 
-    /// Whether the two never lead from one position to the same option.
+    /// True only if the two rows never lead from one position to the same option.
     pub fn differs_from(&self, other: &PileRow) -> bool {
         let differ = |(a, b): (&u64, &u64)| a != b || *a == REFUSED;
         self.entries.iter().zip(&other.entries).any(|(own, theirs)| own.iter().zip(theirs).all(differ))
@@ -122,12 +128,12 @@ impl PileTables {
         };
         PileTables {
             piles: first.entries.iter().enumerate().map(pile).collect(),
-            residues: rows.iter().map(|row| row.residue).collect(),
+            guards: rows.iter().map(|row| row.guard).collect(),
         }
     }
 
     pub fn rows(&self) -> usize {
-        self.residues.len()
+        self.guards.len()
     }
 
     /// Appends the options of `from` to `keys`.
@@ -141,11 +147,11 @@ impl PileTables {
             sums.iter_mut().zip(&entries[field.of(from).to_usize() * rows..]).for_each(|(sum, entry)| *sum |= entry);
         }
         let mut found = 0;
-        for (row, &residue) in self.residues.iter().enumerate() {
+        for (row, &guard) in self.guards.iter().enumerate() {
             let key = sums[row];
             sums[found] = key;
             let applies = (key < REFUSED) & (key != from[0]);
-            found += usize::from(if residue == Term::TRUE { applies } else { applies && machine.holds(residue) });
+            found += usize::from(if guard == Term::TRUE { applies } else { applies && machine.holds(guard) });
         }
         keys.truncate(start + found);
     }

@@ -24,7 +24,7 @@ impl<'a> Tabulator<'a> {
         Self { recipes, scheme, budget, done: Map::default(), values_left: MAX_VALUES }
     }
 
-    /// A condition equal to the given one.
+    /// The condition as membership in a set, or the condition itself if it cannot be tabulated.
     pub fn simplify(&mut self, terms: &mut Terms, condition: Term) -> Term {
         if !self.done.contains_key(&condition) {
             let simpler = terms.if_it_fits(|terms| self.tabulate(terms, condition)).flatten();
@@ -33,17 +33,19 @@ impl<'a> Tabulator<'a> {
         self.done[&condition]
     }
 
+    /// The condition as membership in a set, or `None` unless it is costly, and depends only on one quantity with few
+    /// enough values.
     fn tabulate(&mut self, terms: &mut Terms, condition: Term) -> Option<Term> {
         if terms.layout.has_stones() || !terms.uses_after(condition) || !terms.locals(condition).is_empty() {
             return None;
         }
-        let inside = terms.within_term(condition, |_| true);
+        let inside = terms.subterms(condition);
         inside.iter().find(|&&term| {
             matches!(terms.node(term), Node::Apply(..) | Node::Loop(..) | Node::Opaque(..) | Node::Lookup(..))
         })?;
         let quantity = inside.iter().find_map(|&term| share_of_positions(terms, term))?;
         let (low, high) = terms.bounds(quantity);
-        // Written in terms of the quantity and the other variables, it must not need the others.
+        // One unknown is rewritten in terms of the quantity and the other variables. Those others must then cancel out.
         let var = *terms.unknowns(quantity).first()?;
         let (factor, rest) =
             terms.isolate(quantity, var).filter(|(factor, _)| factor.abs() == 1 && high - low < self.values_left)?;
@@ -71,7 +73,7 @@ impl<'a> Tabulator<'a> {
     }
 }
 
-/// If some summands of `term` are variables of the positions, their sum in its lowest terms.
+/// The sum, in lowest terms, of those summands of `term` that are variables of A or B, or `None` if no summand is.
 fn share_of_positions(terms: &mut Terms, term: Term) -> Option<Term> {
     let (mut items, _) = terms.summands(term);
     items.retain(|&(item, _)| matches!(terms.node(item), Node::Var(_)) && terms.locals(item).is_empty());

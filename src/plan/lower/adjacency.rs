@@ -8,7 +8,8 @@ use crate::eval::Value;
 use crate::plan::term::Term;
 
 impl Lowering<'_> {
-    /// For each stone of the board, when it is in `set`. It is stuck if the set may hold anything else.
+    /// For each stone of the board, the condition that it is in `set`. Lowering is stuck if the set may hold anything
+    /// but stones.
     fn membership(&mut self, set: &Symbol) -> Lowered<Vec<Term>> {
         let stones = self.scheme.vertices();
         let board = Symbol::Const(Value::Set(crate::eval::Set::Stored(stones.into())));
@@ -37,14 +38,15 @@ impl Lowering<'_> {
         Ok(self.of_stones(touched))
     }
 
+    /// For each stone, the least stone of its connected component in `set`, or -1 if it is not in `set`.
     pub(super) fn labels(&mut self, set: &Symbol) -> Lowered<Vec<Term>> {
         let inside = self.membership(set)?;
         let count = inside.len().narrow::<u32>();
-        let parts = self.terms.parts(inside);
-        Ok((0..count).map(|stone| self.terms.label(parts, stone)).collect())
+        let components = self.terms.components(inside);
+        Ok((0..count).map(|stone| self.terms.label(components, stone)).collect())
     }
 
-    /// For each stone, when it is the least of its connected part.
+    /// For each stone, the condition that it is the least of its connected component.
     pub(super) fn roots(&mut self, labels: &[Term]) -> Vec<Term> {
         labels.iter().zip(0..).map(|(&label, stone)| self.terms.within(label, stone, stone)).collect()
     }

@@ -12,6 +12,7 @@ use crate::plan::term::{Fold, Range, Term};
 /// The longest range whose ends depend on the position that a fold is unrolled over.
 const MAX_FOLDED_RANGE: usize = 128;
 
+/// What a construct requires of the way in which its bindings are visited.
 #[derive(Clone, Copy, PartialEq)]
 enum Need {
     /// Neither order nor repeats matter.
@@ -27,14 +28,19 @@ type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Lowering<'a>, Term) -> Lowered;
 /// One pass over the bindings of some binders.
 struct Walk<'v, 'a> {
     need: Need,
+    /// The filter that a binding must pass.
     condition: Option<&'a Expr>,
-    /// Gives the value for one binding, which happens on the given condition.
+    /// Gives the value for one binding. Its argument is the condition under which that binding occurs.
     visit: Visit<'v, 'a>,
+    /// The loops that enclose the current binding.
     ranges: Vec<Range>,
     /// In the order of evaluation: each fault, and the index of the result that it comes before.
     faults: Vec<(Term, usize)>,
+    /// The value for each binding so far.
     results: Vec<Part>,
+    /// The bindings come in the order of the literal evaluator.
     ordered: bool,
+    /// Some domain was left as a loop, and not unrolled.
     looped: bool,
 }
 
@@ -129,7 +135,8 @@ impl<'a> Lowering<'a> {
         Ok(walk)
     }
 
-    /// Runs a step of a walk that happens where `guard` holds, and records its fault.
+    /// Runs a step of a walk that happens where `guard` holds, and records its fault. The result is `None` if the step
+    /// always fails.
     fn step<T>(
         &mut self,
         walk: &mut Walk<'_, 'a>,
@@ -187,6 +194,7 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
+    /// The elements of a binder's domain, in a form that meets `need`.
     fn domain(&mut self, symbol: &Symbol, need: Need) -> Lowered<Rc<Items>> {
         let items = match (need, symbol) {
             (Need::Sequence, &Symbol::Range(low, high)) => {

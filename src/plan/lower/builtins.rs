@@ -1,4 +1,4 @@
-//! The built-in functions on symbols. One that has no case here is left to the literal evaluator.
+//! The built-in functions on symbols. A function that has no case here is left to the literal evaluator.
 
 use std::rc::Rc;
 
@@ -22,16 +22,12 @@ impl Lowering<'_> {
         let first = &arguments[0];
         let number = match builtin {
             Builtin::Query(query) => {
-                let answers =
+                let mut answers =
                     self.subject.iter().filter(|(position, _)| position.is(first)).flat_map(|(_, answers)| answers);
-                return answers
-                    .into_iter()
-                    .find(|answer| answer.0 == query)
-                    .map(|answer| answer.1.clone())
-                    .ok_or(Halt::Stuck);
+                return answers.find(|answer| answer.0 == query).map(|answer| answer.1.clone()).ok_or(Halt::Stuck);
             }
             Builtin::Counts => {
-                let sizes = self.pile_sizes(first)?.into_iter().map(|size| Part::sure(self.number_symbol(size)));
+                let sizes = self.pile_sizes(first)?.into_iter().map(|size| Part::always(self.number_symbol(size)));
                 return Ok(Symbol::list(sizes.collect(), true));
             }
             Builtin::Sorted => return self.sorted(first),
@@ -52,7 +48,7 @@ impl Lowering<'_> {
             Builtin::Isqrt => self.number(first).map(|n| self.on_naturals(Function::Isqrt, n, Term::ZERO))?,
             _ if !builtin.is_aggregate() => return Err(Halt::Stuck),
             _ if arguments.len() == 1 => self.aggregate(builtin, first)?,
-            _ => self.aggregate(builtin, &Symbol::list(arguments.iter().cloned().map(Part::sure).collect(), true))?,
+            _ => self.aggregate(builtin, &Symbol::list(arguments.iter().cloned().map(Part::always).collect(), true))?,
         };
         Ok(self.number_symbol(number))
     }
@@ -105,11 +101,13 @@ impl Lowering<'_> {
         }))
     }
 
+    /// The maximum of `numbers`, which has one entry for each part, over the parts that are present. It records a fault
+    /// for when no part is present.
     fn greatest(&mut self, parts: &[Part], numbers: Vec<Term>) -> Lowered<Term> {
         if parts.is_empty() {
             return Err(Halt::Fails);
         }
-        // An element that is not there counts as the least that any can be.
+        // An absent element counts as the least value that any element can have.
         let floor = match self.terms.hull(numbers.iter().copied()).0 {
             i64::MIN if parts.iter().all(|part| part.ranges.is_empty()) => self.terms.min(numbers.iter().copied()),
             least => self.terms.constant(least),
@@ -129,7 +127,7 @@ impl Lowering<'_> {
         Ok(self.terms.max(candidates))
     }
 
-    /// The mex is how many of the sets {0}, {0, 1}, … lie in the collection.
+    /// The mex of a collection of at most `most` elements. That is how many of the sets {0}, {0, 1}, … it contains.
     fn mex(&mut self, collection: &Symbol, most: usize) -> Lowered<Term> {
         let mut filled = vec![Term::TRUE];
         for value in 0..most {
@@ -148,7 +146,7 @@ impl Lowering<'_> {
             && let [range] = part.ranges[..]
             && matches!(self.purpose, Purpose::Refutation | Purpose::RefutationPastFaults)
         {
-            // Only its length is known.
+            // Only the length of the sorted list is known.
             let inputs = vec![self.number(&part.value)?, self.terms.var(range.var)];
             let unknown = self.terms.opaque(u32::MAX - 1, inputs);
             let value = Symbol::Opaque(unknown);
@@ -161,7 +159,7 @@ impl Lowering<'_> {
             let numbers = items.parts.iter().map(|part| self.number(&part.value)).collect::<Lowered<Vec<_>>>()?;
             if let Some(sorted) = self.in_order(numbers) {
                 return Ok(Symbol::list(
-                    sorted.into_iter().map(|it| Part::sure(self.number_symbol(it))).collect(),
+                    sorted.into_iter().map(|it| Part::always(self.number_symbol(it))).collect(),
                     true,
                 ));
             }
@@ -186,7 +184,7 @@ impl Lowering<'_> {
         ))
     }
 
-    /// Some numbers in ascending order, if they are only two, or are the heaps of H, which descend.
+    /// The numbers in ascending order, or `None` unless there are just two, or they are the heaps of H, which descend.
     fn in_order(&mut self, mut numbers: Vec<Term>) -> Option<Vec<Term>> {
         let terms = &mut self.terms;
         let is_heap = |(at, &number): (usize, &Term)| {
@@ -199,7 +197,8 @@ impl Lowering<'_> {
         (numbers.len() == 2).then(|| vec![terms.min(numbers.clone()), terms.max(numbers)])
     }
 
-    /// The subsets of a set of known possible elements: listed if they are few, else by a bit for each element.
+    /// The subsets of a keyed set. They are listed if they are few, and are otherwise a loop over one bit for each
+    /// element.
     fn subsets(&mut self, set: &Symbol, size: Option<&Symbol>) -> Lowered {
         let items = self.keyed(set)?;
         let possible =
@@ -239,6 +238,7 @@ impl Lowering<'_> {
             .into())
     }
 
+    /// The elements of a set. Lowering is stuck unless they are [keyed](Items::keyed).
     pub(super) fn keyed(&mut self, set: &Symbol) -> Lowered<Rc<Items>> {
         self.elements(set).and_then(|items| if items.keyed { Ok(items) } else { Err(Halt::Stuck) })
     }

@@ -1,4 +1,5 @@
-//! Values that are one of some constants, as a part that holds one element is, and membership in a constant collection.
+//! Values that are picked from a list of constants by an index, such as a part of a `state` that holds one element.
+//! Also membership in a constant collection.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -8,17 +9,18 @@ use crate::base::tuning::Method;
 use crate::eval::Value;
 use crate::plan::term::Term;
 
-/// Constants that are neither numbers nor tuples of them get a plain form only up to this many.
+/// A choice among values that are neither numbers nor tuples of numbers gets a plain form only up to this many values.
 const MAX_MERGED: usize = 64;
-/// The most combinations that the numbers of a tuple are joined into one number for.
+/// The fields of a tuple are encoded as one number only if they have at most this many combinations.
 const MAX_COMBINATIONS: i64 = 1 << 50;
 
+/// The value `values[index]`.
 pub struct Choice {
-    /// It lies within `values`, from 0.
+    /// The index into `values`, from 0. It is always in range.
     pub index: Term,
     /// Strictly ascending.
     pub values: Arc<[Value]>,
-    /// The same value as an ordinary symbol. Text has none.
+    /// The same value as an ordinary symbol, or `None` if it has no such form, as with text.
     pub plain: Option<Symbol>,
 }
 
@@ -42,7 +44,8 @@ impl Lowering<'_> {
         Symbol::Choice(Rc::new(Choice { index, values, plain }))
     }
 
-    /// Whether two values are equal, if their indices tell.
+    /// The condition that two values are equal, in terms of their indices, or `None` if they are to be compared in
+    /// plain form.
     pub(super) fn equal_choices(&mut self, a: &Symbol, b: &Symbol) -> Option<Term> {
         match (a, b) {
             (Symbol::Choice(choice), Symbol::Const(value)) | (Symbol::Const(value), Symbol::Choice(choice)) => {
@@ -77,15 +80,17 @@ impl Lowering<'_> {
         Ok(self.choice(index, values.into()))
     }
 
-    /// Whether a tuple of numbers and choices is in a constant collection, as the question whether one number is in a set.
+    /// The condition that a tuple of numbers and choices is in a constant collection. The tuple is encoded as one
+    /// number in mixed radix, which is then looked up in a set.
     ///
-    /// It is `None` if the item has another form, or if comparing it with each element would tell the planner more.
+    /// The result is `None` if the item has another form, or if comparing it with each element would tell the planner
+    /// more.
     pub(super) fn coded_member(&mut self, item: &Symbol, collection: &Value) -> Option<Term> {
         let mut digits = Vec::new();
         list_digits(item, &mut digits)?;
-        // What B decides goes lowest, where an enumeration can run over the members.
+        // The digits that depend on B are the least significant, so that an enumeration can run over the members.
         let mut order: Vec<usize> = (0..digits.len()).rev().collect();
-        order.sort_by_key(|&at| self.terms.is_settled(digits[at]));
+        order.sort_by_key(|&at| self.terms.depends_only_on_before(digits[at]));
         let mut units = vec![0; digits.len()];
         let mut combinations = 1i64;
         for at in order {
@@ -122,7 +127,8 @@ impl Lowering<'_> {
     }
 }
 
-/// Appends the terms on which `symbol` depends, if it is made of numbers, choices and constants by tuples.
+/// Appends the terms on which `symbol` depends. Returns `None` unless it is made of numbers, choices, constants and
+/// tuples.
 fn list_digits(symbol: &Symbol, digits: &mut Vec<Term>) -> Option<()> {
     match symbol {
         Symbol::Const(_) => {}
@@ -134,7 +140,8 @@ fn list_digits(symbol: &Symbol, digits: &mut Vec<Term>) -> Option<()> {
     Some(())
 }
 
-/// Appends the values that those terms have where `symbol` is `value`. It is `None` if it never is.
+/// Appends the values that the terms from [`list_digits`] have when `symbol` equals `value`. Returns `None` if the two
+/// can never be equal.
 fn read_digits(symbol: &Symbol, value: &Value, digits: &mut Vec<i64>) -> Option<()> {
     match symbol {
         Symbol::Const(constant) => (constant == value).then_some(())?,

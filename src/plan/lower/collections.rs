@@ -12,21 +12,21 @@ use crate::plan::term::{Fold, Probe, Rewriter, Term};
 
 /// The most elements that are ever written out one by one.
 pub const MAX_SPELT_OUT: usize = 1 << 16;
-/// The most parts that the two branches of an `if` are put side by side with.
+/// The two branches of an `if` are merged into one collection only if together they have at most this many parts.
 const MAX_MERGED: usize = 512;
 
 impl Lowering<'_> {
-    /// A list or a set as parts. A constant or a range of more than `spell_out` elements becomes a loop.
-    pub(super) fn items(&mut self, symbol: &Symbol, spell_out: usize) -> Lowered<Rc<Items>> {
+    /// A list or a set as parts. A constant or a range of more than `max_unrolled` elements becomes a loop.
+    pub(super) fn items(&mut self, symbol: &Symbol, max_unrolled: usize) -> Lowered<Rc<Items>> {
         let symbol = symbol.plain();
         let collection = if Sort::of(symbol) == Sort::List { Collection::List } else { Collection::Set };
         let parts = match symbol {
             Symbol::Items(items) => return Ok(items.clone()),
             Symbol::Edited(edited) => return self.spend(edited.base.parts.len()).map(|()| edited.items()),
-            Symbol::Const(value @ (Value::List(_) | Value::Set(_))) => self.constant_parts(value, spell_out)?,
+            Symbol::Const(value @ (Value::List(_) | Value::Set(_))) => self.constant_parts(value, max_unrolled)?,
             // On piles a range that depends on the position stays a loop, whose variable an equation may fix.
             &Symbol::Range(low, high) => {
-                self.range_parts(low, high, if self.terms.layout.has_stones() { spell_out } else { 0 })?
+                self.range_parts(low, high, if self.terms.layout.has_stones() { max_unrolled } else { 0 })?
             }
             _ => return Err(Halt::Stuck),
         };
@@ -34,13 +34,13 @@ impl Lowering<'_> {
         Ok(Rc::new(Items { collection, parts, keyed, distinct: true, ordered: true }))
     }
 
-    /// The same, for an operation that does best with every element written out.
+    /// Like [`Lowering::items`], with a limit that suits an operation which does best with every element written out.
     pub(super) fn elements(&mut self, symbol: &Symbol) -> Lowered<Rc<Items>> {
         self.items(symbol, self.unroll.max(self.scheme.vertices().len()))
     }
 
-    fn constant_parts(&mut self, value: &Value, spell_out: usize) -> Lowered<Vec<Part>> {
-        if value.len() > spell_out as u128 {
+    fn constant_parts(&mut self, value: &Value, max_unrolled: usize) -> Lowered<Vec<Part>> {
+        if value.len() > max_unrolled as u128 {
             if let Value::Set(Set::Range(low, high)) = value {
                 let low = self.terms.constant(*low);
                 let high = self.terms.constant(*high);
@@ -54,13 +54,14 @@ impl Lowering<'_> {
             return Err(Halt::Stuck);
         }
         self.spend(value.len() as usize)?;
-        Ok(value.elements().map(Symbol::Const).map(Part::sure).collect())
+        Ok(value.elements().map(Symbol::Const).map(Part::always).collect())
     }
 
-    pub(super) fn range_parts(&mut self, low: Term, high: Term, spell_out: usize) -> Lowered<Vec<Part>> {
+    /// The range from `low` to `high`: a part for each number if it can have at most `max_unrolled`, and else one loop.
+    pub(super) fn range_parts(&mut self, low: Term, high: Term, max_unrolled: usize) -> Lowered<Vec<Part>> {
         let Some(range) = self.terms.range(low, high) else { return Ok(Vec::new()) };
         let (least, most) = self.terms.var_bounds(range.var);
-        if most.abs_diff(least) >= spell_out as u64 {
+        if most.abs_diff(least) >= max_unrolled as u64 {
             let value = Symbol::Int(self.terms.var(range.var));
             return Ok(vec![Part { ranges: vec![range], guard: Term::TRUE, value }]);
         }
@@ -71,7 +72,8 @@ impl Lowering<'_> {
         Ok((least..=most).map(part).collect())
     }
 
-    /// One loop over the index of `values`, each of which is there when its guard holds.
+    /// One part that loops over the index of `values`, each of which is present when its guard holds. The result is
+    /// `None` if the values cannot be tabulated.
     pub(super) fn as_loop(&mut self, values: &[Value], guards: Option<Vec<Term>>) -> Option<Part> {
         let last = self.terms.constant(values.len() as i64 - 1);
         let range = self.terms.range(Term::ZERO, last)?;
@@ -81,7 +83,8 @@ impl Lowering<'_> {
         Some(Part { ranges: vec![range], guard: self.terms.positive(present), value })
     }
 
-    /// `values[index]`, counting from 0, if the values are numbers or tuples of them.
+    /// `values[index]`, counting from 0, or `None` unless the values are numbers that fit in terms, or tuples of such
+    /// numbers.
     pub(super) fn tabulate(&mut self, values: &[Value], index: Term) -> Option<Symbol> {
         match values.first()? {
             Value::Int(_) => {
@@ -163,6 +166,7 @@ impl Lowering<'_> {
         })
     }
 
+    /// The concatenation of two lists.
     pub(super) fn join(&mut self, left: &Symbol, right: &Symbol) -> Lowered {
         let left = self.items(left, MAX_SPELT_OUT)?;
         let right = self.items(right, MAX_SPELT_OUT)?;
@@ -170,6 +174,7 @@ impl Lowering<'_> {
         Ok(Symbol::list(left.parts.iter().chain(&right.parts).cloned().collect(), left.ordered && right.ordered))
     }
 
+    /// `if condition then … else …`, for two lists or two sets.
     pub(super) fn merge_items(&mut self, condition: Term, then: &Symbol, otherwise: &Symbol) -> Lowered {
         let a = self.elements(then)?;
         let b = self.elements(otherwise)?;
@@ -177,7 +182,7 @@ impl Lowering<'_> {
         let is_list = a.collection == Collection::List;
         if is_list && is_plain(&a) && is_plain(&b) && a.parts.len() == b.parts.len() {
             let merged =
-                a.parts.iter().zip(&b.parts).map(|(a, b)| self.merge(condition, &a.value, &b.value).map(Part::sure));
+                a.parts.iter().zip(&b.parts).map(|(a, b)| self.merge(condition, &a.value, &b.value).map(Part::always));
             return Ok(Symbol::list(merged.collect::<Lowered<_>>()?, true));
         }
         if a.keyed && b.keyed {
@@ -203,6 +208,7 @@ impl Lowering<'_> {
         Ok(if is_list { Symbol::list(parts, a.ordered && b.ordered) } else { self.set(parts) })
     }
 
+    /// The Cartesian product.
     pub(super) fn cross(&mut self, factors: &[Symbol]) -> Lowered {
         let mut rows = vec![(Vec::new(), Term::TRUE, Vec::new())];
         for factor in factors {
@@ -226,6 +232,7 @@ impl Lowering<'_> {
         ))
     }
 
+    /// `|x|`: the number of elements of a collection, or the absolute value of a number.
     pub(super) fn size(&mut self, symbol: &Symbol) -> Lowered<Term> {
         match symbol.plain() {
             Symbol::Const(value) => constant(ops::size(value).map(Value::Int)).and_then(|size| self.number(&size)),
@@ -244,7 +251,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// A list's length, and its elements by place. Those past the length are meaningless.
+    /// The elements of a list by index, and its length. The elements past that length are meaningless.
     pub(super) fn compact(&mut self, list: &Symbol) -> Lowered<(Vec<Symbol>, Term)> {
         let items = self.items(list, MAX_SPELT_OUT)?;
         if !items.ordered || items.parts.iter().any(|part| !part.ranges.is_empty()) {
@@ -259,17 +266,19 @@ impl Lowering<'_> {
         Ok((self.by_rank(&items.parts, &ranks)?, length))
     }
 
-    /// The same for at least the first `places` places, which a list made by one plain loop has too.
+    /// At least the first `places` elements of a list, by index. Unlike [`Lowering::compact`], this also serves a list
+    /// that is one unfiltered loop.
     pub(super) fn leading(&mut self, list: &Symbol, places: i64) -> Lowered<Vec<Symbol>> {
         if let Symbol::Items(items) = list
             && let [Part { ranges, guard: Term::TRUE, value }] = &items.parts[..]
-            && let ([range], true) = (&ranges[..], items.ordered && places <= MAX_SPELT_OUT as i64)
+            && let [range] = &ranges[..]
+            && items.ordered
+            && places <= MAX_SPELT_OUT as i64
         {
             self.spend(places.to_usize())?;
             let most = self.terms.constant(self.terms.var_bounds(range.var).1);
             let at_place = |place: i64| {
                 // Past the end the value is meaningless, but the variable must still keep to its bounds.
-
                 let turn = self.terms.offset(range.low, place);
                 let turn = self.terms.min([turn, most]);
                 value.rewritten(&mut self.terms, &mut Rewriter::replacing([(range.var, turn)]))
@@ -279,7 +288,7 @@ impl Lowering<'_> {
         self.compact(list).map(|(items, _)| items)
     }
 
-    /// For each place, the value of the part that is there and has that rank.
+    /// For each index from 0, the value of the part that is present and has that index as its rank.
     pub(super) fn by_rank(&mut self, parts: &[Part], ranks: &[Term]) -> Lowered<Vec<Symbol>> {
         let at_place = |place: usize| {
             parts.iter().zip(ranks).skip(1).try_fold(parts[0].value.clone(), |other, (part, &rank)| {
@@ -326,7 +335,7 @@ impl Lowering<'_> {
         })
     }
 
-    /// Faults unless `index`, counting from 0, is below `length`.
+    /// Records a fault for when `index` is negative, or is not below `length`.
     pub(super) fn require_index(&mut self, index: Term, length: Term) {
         self.require_natural(index);
         let beyond = self.terms.at_most(length, index);

@@ -5,9 +5,10 @@ use super::{Halt, Lowered, Lowering, Purpose, Symbol, constant};
 use crate::base::convert::Convert;
 use crate::check::tree::{Expr, Op, Operator};
 use crate::eval::{Set, Value, ops};
-use crate::plan::term::{Fold, Probe, Term, is_endless};
+use crate::plan::term::{Fold, Probe, Term, is_unbounded};
 
 impl<'a> Lowering<'a> {
+    /// A chain of comparisons, such as `a < b <= c`.
     pub(super) fn comparisons(&mut self, first: &'a Expr, links: &'a [(Operator, Expr)]) -> Lowered<Term> {
         let mut left = self.lower(first)?;
         self.while_true(links.iter(), |this, (operator, operand)| {
@@ -35,7 +36,8 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// An inequality, or where only equations count and it is about B, a condition of which nothing is known.
+    /// The inequality itself, except that for [`Purpose::Equations`] an inequality about B becomes a fresh unknown
+    /// condition.
     fn unless_forgotten(&mut self, inequality: Term) -> Term {
         if self.purpose != Purpose::Equations || !self.terms.uses_after(inequality) {
             return inequality;
@@ -70,7 +72,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// The order of measures: of numbers, or of tuples of them lexicographically.
+    /// Whether `small` is less than `large` in the order of measures, which is lexicographic on tuples.
     pub(super) fn precedes(&mut self, small: &Symbol, large: &Symbol) -> Lowered<Term> {
         let parts = |symbol: &Symbol| symbol.fields().unwrap_or_else(|_| vec![symbol.clone()]);
         let small = parts(small);
@@ -140,7 +142,7 @@ impl<'a> Lowering<'a> {
         Ok(self.terms.and(same))
     }
 
-    /// Where one side's possible elements are known, this is one equivalence for each of them.
+    /// Whether two sets are equal. If one of them is keyed, this is one equivalence for each of its possible elements.
     fn equal_sets(&mut self, a: &Symbol, b: &Symbol) -> Lowered<Term> {
         if let Some(equal) = self.equal_edits(a, b)? {
             return Ok(equal);
@@ -176,6 +178,7 @@ impl<'a> Lowering<'a> {
         self.any_part(parts, |this, value| this.equal(item, value))
     }
 
+    /// Whether some element of `parts` is present and passes `test`.
     fn any_part(&mut self, parts: &[Part], mut test: impl FnMut(&mut Self, &Symbol) -> Lowered<Term>) -> Lowered<Term> {
         let mut ways = Vec::new();
         for part in parts {
@@ -212,8 +215,8 @@ impl<'a> Lowering<'a> {
                 Ok(self.terms.positive(has))
             }
             (_, Symbol::Const(Value::Set(Set::Range(low, high)))) => {
-                // An end of the 64-bit range would be taken for no end at all.
-                if self.terms.layout.endless && is_endless((*low, *high)) {
+                // `within` would read `i64::MIN` or `i64::MAX` as a missing bound.
+                if self.terms.layout.unbounded && is_unbounded((*low, *high)) {
                     return Err(Halt::Stuck);
                 }
                 self.number(item).map(|number| self.terms.within(number, *low, *high))
@@ -237,7 +240,7 @@ impl<'a> Lowering<'a> {
     }
 }
 
-/// When a keyed set holds `value`.
+/// The condition that a keyed set contains `value`.
 pub fn guard_of(items: &Items, value: &Value) -> Term {
     items.parts.binary_search_by(|part| part.key().cmp(&Some(value))).map_or(Term::FALSE, |at| items.parts[at].guard)
 }

@@ -1,6 +1,7 @@
 //! A large set of stones with a few elements taken out or put in, kept as just those changes.
 //!
-//! A rule such as `exists v in A: B = A - {v}` then costs the planner a few terms for each stone, and not the whole board.
+//! A rule such as `exists v in A: B = A - {v}` then costs the planner a few terms for each stone, and not the whole
+//! board.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -13,18 +14,19 @@ use crate::check::tree::Op;
 use crate::eval::Value;
 use crate::plan::term::{Node, States, Term};
 
-/// A set of at most so many stones is quick to copy.
-const SMALL: usize = 64;
+/// A set of at most this many stones is quick to copy, so it is not kept as edits.
+const SMALL_SET: usize = 64;
 
 #[derive(Clone)]
 pub struct Edited {
-    /// It is keyed.
+    /// The set before the changes, which is keyed.
     pub base: Rc<Items>,
-    /// For some of its parts, by index: whether the element is now there.
+    /// For some parts of `base`, by index: whether the element is now present.
     pub changes: BTreeMap<usize, bool>,
 }
 
-/// Two sets over the same elements, which agree where each stone from `first` on is in `states`.
+/// When two keyed sets with the same possible elements agree: they agree on element i just when stone `first + i` is in
+/// `states`.
 #[derive(Clone, Copy)]
 pub struct Agreement {
     first: u32,
@@ -45,12 +47,13 @@ impl Edited {
         self.base.parts.binary_search_by(|part| part.key().cmp(&Some(element))).ok()
     }
 
-    /// When it holds a constant.
+    /// The condition that the set contains a constant.
     pub fn has(&self, element: &Value) -> Term {
         self.place(element).map_or(Term::FALSE, |at| self.guard(at))
     }
 
-    /// It is `None` if the constant set is not small beside this one, or would add an element that has no place in it.
+    /// The set with `elements` put in or taken out. The result is `None` if `elements` is not a constant set, is too
+    /// large beside the base, or would add an element that the base cannot have.
     fn with(mut self, elements: &Symbol, is_there: bool) -> Option<Edited> {
         let Symbol::Const(elements @ Value::Set(_)) = elements else { return None };
         (elements.len() + self.changes.len() as u128 <= self.base.parts.len() as u128 / 2).then_some(())?;
@@ -63,8 +66,9 @@ impl Edited {
 }
 
 impl Lowering<'_> {
+    /// A set in edited form, or `None` if it is small or not keyed.
     fn as_edited(&self, set: &Symbol) -> Option<Edited> {
-        let is_large = |items: &Items| items.parts.len() > if self.tuning.eager { 1 } else { SMALL };
+        let is_large = |items: &Items| items.parts.len() > if self.tuning.eager { 1 } else { SMALL_SET };
         match set {
             Symbol::Edited(edited) => Some(Edited::clone(edited)),
             Symbol::Items(items) if items.keyed && is_large(items) && self.tuning.allows(Method::Edits) => {
@@ -74,7 +78,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// The result of an operation on two sets, if it changes few elements of a large one.
+    /// The result of an operation on two sets, or `None` unless it changes few elements of a large set.
     pub(super) fn edit(&self, op: Op, left: &Symbol, right: &Symbol) -> Option<Symbol> {
         let edited = |set, few, is_there| self.as_edited(set)?.with(few, is_there);
         let result = match op {
@@ -85,7 +89,7 @@ impl Lowering<'_> {
         result.map(|edited| Symbol::Edited(edited.into()))
     }
 
-    /// Whether two sets are equal, if that asks the same of all but a few stones.
+    /// The condition that two sets are equal, or `None` unless that requires the same states of all but a few stones.
     pub(super) fn equal_edits(&mut self, a: &Symbol, b: &Symbol) -> Lowered<Option<Term>> {
         let (own, other, theirs) = match (self.as_edited(a), self.as_edited(b)) {
             (Some(own), theirs) => (own, b, theirs),
@@ -109,7 +113,8 @@ impl Lowering<'_> {
         Ok(Some(self.terms.and(same)))
     }
 
-    /// How a set agrees with another, or with the empty set. It is worked out once for each pair.
+    /// When `own` agrees with `other`, or with the empty set if `other` is `None`. The result is `None` if that does
+    /// not have the form of an [`Agreement`]. It is worked out once for each pair.
     fn agreement(&mut self, own: &Rc<Items>, other: Option<&Rc<Items>>) -> Lowered<Option<Agreement>> {
         let pair = (Rc::as_ptr(own), other.map(Rc::as_ptr));
         if let Some((_, known)) = self.agreements.get(&pair) {

@@ -9,8 +9,8 @@ use crate::eval::Value;
 use crate::plan::layout::PartVariables;
 use crate::plan::term::{Layout, States, Term, Terms};
 
-/// Work allowed for one clause with its quantifiers unrolled, and then with them left as loops.
-/// It grows with the rule, and with the cube of the stones, as a rule about two at a time does.
+/// The work allowed for one attempt to lower a clause. It grows with the size of the rule, and with the cube of the
+/// number of stones, as the work on a rule about two stones at a time does.
 fn work_per_clause(lowering: &Lowering) -> u64 {
     let stones = lowering.terms.layout.stones as u64;
     (4_000_000 + 100 * lowering.scheme.module.size() as u64 + 200 * stones.pow(3)).min(80_000_000)
@@ -21,27 +21,28 @@ fn work_per_clause(lowering: &Lowering) -> u64 {
 pub enum Steps {
     /// Those that the rule allows.
     Moves,
-    /// Those that it would allow if every `move` clause were true, and changed every part.
+    /// Those that the rule would allow if every `move` clause were true, and could change every part.
     Below,
-    /// Those that it would allow without its `measure`.
+    /// Those that the rule would allow without its `measure`.
     Unmeasured,
 }
 
 pub struct Formula {
     pub terms: Terms,
     pub recipes: Vec<Recipe>,
-    /// When B passes the `position` clauses.
+    /// The condition that B passes the `position` clauses.
     pub is_position: Term,
-    /// Conditions on A that hold because it passes them too, ascending.
+    /// Conditions on A that hold because A passes the `position` clauses too, ascending.
     pub assumed: Vec<Term>,
-    /// For each `move` clause, when it allows the step from A to B.
+    /// For each `move` clause, the condition that it allows the step from A to B.
     pub clauses: Guarded<Vec<Term>>,
     /// Some part of the rule fails whenever it is evaluated. A clause with such a part may have lost all its moves.
     pub has_sure_error: bool,
 }
 
 impl Formula {
-    /// It is `None` if the numbers are too large for terms.
+    /// The formula for a scheme's rule, or `None` if its numbers are too large for terms, or lowering runs out of
+    /// resources.
     pub fn new(scheme: &Scheme, layout: Layout, steps: Steps, tuning: Tuning, budget: &Budget) -> Option<Formula> {
         let module = &scheme.module;
         let mut lowering = Lowering::new(scheme, Terms::new(layout), tuning, budget);
@@ -76,6 +77,7 @@ impl Formula {
     }
 }
 
+/// The condition that a position passes every `position` clause, or `None` if a clause cannot be lowered.
 pub fn passes_positions(lowering: &mut Lowering, position: &Symbol) -> Option<Guarded> {
     let clauses = lowering.scheme.module.positions.iter();
     let each = clauses.map(|clause| condition(lowering, &clause.body, std::slice::from_ref(position)));
@@ -83,7 +85,8 @@ pub fn passes_positions(lowering: &mut Lowering, position: &Symbol) -> Option<Gu
     Some(Guarded::in_turn(&mut lowering.terms, &each))
 }
 
-/// When a clause is asked about a step, and when it is then true.
+/// The condition that a clause is asked about a step, and the condition that it is then true, or `None` if either
+/// cannot be lowered.
 pub fn lowered_clause<'a>(
     lowering: &mut Lowering<'a>,
     clause: &'a Clause,
@@ -92,7 +95,7 @@ pub fn lowered_clause<'a>(
     Some((domain(lowering, clause, pair)?, condition(lowering, &clause.body, &seen_by(clause, pair))?))
 }
 
-/// A and B for a clause. A part that it does not change is the same symbol in both.
+/// A and B as a clause sees them. A part of a `state` that the clause does not change is the same symbol in both.
 pub fn seen_by(clause: &Clause, pair: &[Symbol; 2]) -> [Symbol; 2] {
     let (Some(changes), [Symbol::Record(names, before), Symbol::Record(_, after)]) = (&clause.changes, pair) else {
         return pair.clone();
@@ -101,6 +104,8 @@ pub fn seen_by(clause: &Clause, pair: &[Symbol; 2]) -> [Symbol; 2] {
     [pair[0].clone(), Symbol::Record(names.clone(), (0..names.len()).map(part).collect())]
 }
 
+/// The condition that a clause is asked about a step: the step keeps the parts that the clause does not change, or
+/// leaves heaps that the clause may leave.
 fn domain<'a>(lowering: &mut Lowering<'a>, clause: &'a Clause, pair: &[Symbol; 2]) -> Option<Guarded> {
     let terms = &mut lowering.terms;
     if let Some((changes, state)) = clause.changes.as_ref().zip(lowering.scheme.state()) {
@@ -119,7 +124,7 @@ fn domain<'a>(lowering: &mut Lowering<'a>, clause: &'a Clause, pair: &[Symbol; 2
     })
 }
 
-/// On `heaps`, that the heaps left have no more stones than the one that they replace.
+/// On `heaps`: the condition that the heaps left have no more stones than the heap that they replace.
 pub fn total_fits(terms: &mut Terms) -> Term {
     let after: Vec<Term> = (0..terms.layout.after.len()).map(|index| terms.var(terms.after(index))).collect();
     let total = terms.sum(after);
@@ -127,14 +132,16 @@ pub fn total_fits(terms: &mut Terms) -> Term {
     terms.at_most(total, heap)
 }
 
-/// On `heaps` that are no tuples, a number such that no move of a heap up to `largest` leaves more heaps than that, if the rule shows one.
-/// With more heaps every clause is false, whatever value a part that fails might have been meant to have.
+/// On `heaps`: an upper bound on how many heaps a move leaves, for heaps of up to `largest` stones. The result is
+/// `None` if the rule shows no such bound, or the heaps are tuples.
+///
+/// With more heaps every clause is false, whatever value a subexpression that fails might have been meant to have.
 pub fn most_heaps(scheme: &Scheme, largest: i64, tuning: Tuning, budget: &Budget) -> Option<usize> {
     let has_into = scheme.module.has_into();
     let is_limit = |&most: &u8| {
         let more = (i64::from(most) + 1, if has_into { largest.max(1 << 40) } else { largest });
         let before = vec![if has_into { (1, largest) } else { more }];
-        let layout = Layout { before, after: vec![more], endless: largest == i64::MAX, ..Layout::default() };
+        let layout = Layout { before, after: vec![more], unbounded: largest == i64::MAX, ..Layout::default() };
         let mut lowering = Lowering::new(scheme, Terms::new(layout), tuning, budget);
         let pair = lowering.heap_and_unknown_list();
         let count = Symbol::Int(lowering.terms.var(lowering.terms.after(0)));
@@ -158,6 +165,7 @@ pub fn most_heaps(scheme: &Scheme, largest: i64, tuning: Tuning, budget: &Budget
         .map(usize::from)
 }
 
+/// Lowers a clause, or else leaves all of it opaque. The result is `None` if even that fails.
 fn condition<'a>(lowering: &mut Lowering<'a>, body: &'a Body, arguments: &[Symbol]) -> Option<Guarded> {
     attempt(lowering, |lowering| lowering.condition(body, arguments)).or_else(|| {
         lowering.work_limit = u64::MAX;
@@ -165,7 +173,8 @@ fn condition<'a>(lowering: &mut Lowering<'a>, body: &'a Body, arguments: &[Symbo
     })
 }
 
-/// Lowers with quantifiers unrolled, or if that is too large, with them left as loops.
+/// Runs `work` with quantifiers unrolled, and if that fails, again with most of them left as loops. The result is
+/// `None` if both attempts fail.
 pub fn attempt<'a>(
     lowering: &mut Lowering<'a>,
     work: impl Fn(&mut Lowering<'a>) -> Result<Guarded, Halt>,
@@ -182,7 +191,8 @@ pub fn attempt<'a>(
     })
 }
 
-/// What the board itself asks of B. On `stones` the enumeration sees to it that B is not A.
+/// The condition that the board itself puts on B. With `any_total`, the heaps left may have more stones than the heap
+/// that they replace. On `stones` the generators see to it that B is not A.
 pub fn candidate(terms: &mut Terms, any_total: bool) -> Term {
     let after: Vec<Term> = (0..terms.layout.after.len()).map(|index| terms.var(terms.after(index))).collect();
     if !terms.layout.paired {
@@ -191,7 +201,8 @@ pub fn candidate(terms: &mut Terms, any_total: bool) -> Term {
         let mut conditions = Vec::from_iter((!any_total).then(|| total_fits(terms)));
         let mut previous = None;
         for heap in after.chunks(whole.len()) {
-            // Of plain heaps the first is the largest, so the rest are smaller if that is.
+            // Of heaps that are numbers the first is the largest, so only that one need be compared with the whole
+            // heap.
             if previous.is_none() || whole.len() > 1 {
                 conditions.extend(heap.iter().zip(&whole).map(|(&own, &most)| terms.at_most(own, most)));
                 let totals = [heap, &whole].map(|places| terms.sum(places.iter().copied()));

@@ -30,12 +30,12 @@ impl Guarded {
         Guarded { holds, fault: Term::FALSE }
     }
 
-    /// Whether it is false everywhere, and raises no error anywhere.
+    /// Whether the condition is false everywhere, and raises no error anywhere.
     pub(super) fn is_never_true(self) -> bool {
         self.holds == Term::FALSE && self.fault == Term::FALSE
     }
 
-    /// Whether an "and" never gets past it, because it is false or raises an error.
+    /// Whether an "and" never gets past this condition, because it is false or raises an error.
     pub(super) fn always_stops(self) -> bool {
         self.holds == Term::FALSE
     }
@@ -54,7 +54,8 @@ impl Guarded {
         Guarded { holds: terms.and(items.iter().map(|item| item.holds)), fault: Guarded::first_fault(terms, items) }
     }
 
-    /// Whether some item fails while all before it hold. Halving keeps the term small and shallow.
+    /// The condition that some item fails while all the items before it hold. Halving the list keeps the term small and
+    /// shallow.
     pub(super) fn first_fault(terms: &mut Terms, items: &[Guarded]) -> Term {
         match items {
             [only] => only.fault,
@@ -69,8 +70,11 @@ impl Guarded {
         }
     }
 
-    /// A rule: a step that is in some clause's domain must pass all of `checks`, of which the first is the board's own. Then each of `clauses` that has it in
-    /// its domain is asked in turn, until one is true. It gives the condition on which each clause allows the step.
+    /// For each clause of a rule, the condition that it allows a step, together with the fault of the whole rule.
+    ///
+    /// The fault follows the literal order of evaluation. The first of `checks` is the board's own. A step that passes
+    /// it, and is in some clause's domain, must pass the other checks. Then each clause that has the step in its domain
+    /// is asked in turn, until one is true.
     pub(super) fn rule(
         terms: &mut Terms,
         checks: &[Guarded],

@@ -8,11 +8,11 @@ use crate::plan::term::{Map, Term};
 
 #[derive(Default)]
 pub struct Memo {
-    /// It moves on whenever a slot is bound.
+    /// A counter that advances whenever a slot is bound or a result is stored.
     clock: u64,
     /// For each slot of the frame, when it was last bound.
     pub bound_at: Vec<u64>,
-    /// Nothing that was lowered before this may be used again.
+    /// No result from before this time may be used again.
     valid_from: u64,
     /// Counts the results that hold only under the conditions before them, and so must not be kept.
     pub conditional: u64,
@@ -21,7 +21,7 @@ pub struct Memo {
 
 struct Entry {
     free_slots: Rc<[usize]>,
-    /// When it was last lowered, to what, and with which faults.
+    /// The time at which the expression was last lowered, its symbol, and its faults.
     last: Option<(u64, Symbol, Vec<Term>)>,
 }
 
@@ -31,13 +31,15 @@ impl Memo {
         self.clock
     }
 
+    /// Invalidates every stored result.
     pub fn forget(&mut self) {
         self.valid_from = self.tick();
     }
 }
 
 impl<'a> Lowering<'a> {
-    /// Lowers `expr` by `work`, which gets its free slots, unless none of those has been bound since the last time.
+    /// Lowers `expr` by `work`, which is given its free slots. If no free slot has been bound since `expr` was last
+    /// lowered, that result is used instead.
     pub(super) fn remembered(&mut self, expr: &'a Expr, work: impl FnOnce(&mut Self, &[usize]) -> Lowered) -> Lowered {
         let Memo { entries, bound_at, valid_from, conditional, .. } = &mut self.memo;
         let entry = entries.entry(expr).or_insert_with(|| Entry { free_slots: expr.free_slots().into(), last: None });

@@ -15,30 +15,30 @@ pub struct Recipe {
     pub arguments: Vec<Template>,
 }
 
-/// How a value is built from inputs, which it takes in order.
+/// How to build a value from the inputs of an opaque term, which are consumed in order.
 #[derive(Clone)]
 pub enum Template {
     Const(Value),
     Int,
     Bool,
     Opaque,
-    /// Takes its two ends.
+    /// Consumes the two ends of the range.
     Range,
     Tuple(Vec<Template>),
     Record(Arc<[String]>, Vec<Template>),
-    /// Takes the index of one of these.
+    /// Consumes an index into these values.
     Choice(Arc<[Value]>),
-    /// Each element takes whether it is there, then its own inputs.
+    /// Each element consumes whether it is present, and then its own inputs.
     Items(Collection, Vec<Template>),
-    /// Each pile takes its size in A and in B, then whether each of its four regions is held.
+    /// Each pile consumes its size in A and in B, and then whether the set holds each of its four regions.
     PileStones,
 }
 
 impl<'a> Lowering<'a> {
-    /// An opaque value for a part of the body being lowered, whose free slots are `free`.
+    /// An opaque value for a subexpression of the body being lowered, whose free slots are `free`.
     ///
-    /// What is plain arithmetic on those slots, as `A - B` is, becomes an argument of its own. So the value does not seem
-    /// to depend on all of A.
+    /// Plain arithmetic on those slots, such as `A - B`, becomes an argument of its own. So the value does not seem to
+    /// depend on all of A.
     pub(super) fn opaque_part(&mut self, expr: &'a Expr, free: &[usize]) -> Lowered {
         let mut frame = self.frame.clone();
         let mut narrowed = expr.clone();
@@ -59,7 +59,8 @@ impl<'a> Lowering<'a> {
         self.opaque_call(Body { parameters, expr: narrowed, slots: frame.len(), names: Arc::default() }, &arguments)
     }
 
-    /// The symbol for a part that only combines free slots, if it is a number or a set of stones, and cannot fail.
+    /// The symbol for a subexpression that only combines free slots, or `None` unless it is a number or a keyed set,
+    /// and cannot fail.
     fn argument(&mut self, part: &'a Expr, free: &[usize]) -> Lowered<Option<Symbol>> {
         let is_simple = |inner: &Expr| match inner.kind {
             Kind::Local(slot) => free.contains(&slot) && !matches!(self.frame[slot], Symbol::Opaque(_)),
@@ -79,10 +80,12 @@ impl<'a> Lowering<'a> {
         })
     }
 
+    /// An opaque value for calling `body` with these arguments.
     pub(super) fn opaque_call(&mut self, body: Body, arguments: &[Symbol]) -> Lowered {
         self.spend(4 * body.expr.walk().count())?;
         let mut inputs = Vec::new();
-        let arguments = arguments.iter().map(|argument| self.shape(argument, &mut inputs)).collect::<Lowered<_>>()?;
+        let arguments =
+            arguments.iter().map(|argument| self.template(argument, &mut inputs)).collect::<Lowered<_>>()?;
         let opaque = self.terms.opaque(self.recipes.len().narrow::<u32>(), inputs);
         self.terms.spans.insert(opaque, body.expr.span);
         self.recipes.push(Recipe { body: Arc::new(body), arguments });
@@ -99,23 +102,25 @@ impl<'a> Lowering<'a> {
         self.guarded(|this| this.opaque_call(body.clone(), arguments).and_then(|result| this.truth(&result)))
     }
 
-    fn shape(&mut self, symbol: &Symbol, inputs: &mut Vec<Term>) -> Lowered<Template> {
+    /// The template that rebuilds the value of `symbol`. The terms that it consumes are appended to `inputs`.
+    fn template(&mut self, symbol: &Symbol, inputs: &mut Vec<Term>) -> Lowered<Template> {
         self.spend(1)?;
-        let (shape, own) = match symbol {
+        let (template, own) = match symbol {
             Symbol::Const(value) => (Template::Const(value.clone()), vec![]),
             Symbol::Int(term) => (Template::Int, vec![*term]),
             Symbol::Bool(term) => (Template::Bool, vec![*term]),
             Symbol::Opaque(term) => (Template::Opaque, vec![*term]),
             Symbol::Range(low, high) => (Template::Range, vec![*low, *high]),
-            Symbol::Tuple(fields) => {
-                (Template::Tuple(fields.iter().map(|field| self.shape(field, inputs)).collect::<Lowered<_>>()?), vec![])
-            }
+            Symbol::Tuple(fields) => (
+                Template::Tuple(fields.iter().map(|field| self.template(field, inputs)).collect::<Lowered<_>>()?),
+                vec![],
+            ),
             Symbol::Record(names, fields) => {
-                let fields = fields.iter().map(|field| self.shape(field, inputs)).collect::<Lowered<_>>()?;
+                let fields = fields.iter().map(|field| self.template(field, inputs)).collect::<Lowered<_>>()?;
                 (Template::Record(names.clone(), fields), vec![])
             }
             Symbol::Choice(choice) => (Template::Choice(choice.values.clone()), vec![choice.index]),
-            Symbol::Edited(edited) => return self.shape(&Symbol::Items(edited.items()), inputs),
+            Symbol::Edited(edited) => return self.template(&Symbol::Items(edited.items()), inputs),
             Symbol::Items(items) => {
                 let is_looped = items.parts.iter().any(|part| !part.ranges.is_empty());
                 if self.purpose == Purpose::Evaluation
@@ -126,7 +131,7 @@ impl<'a> Lowering<'a> {
                 let elements = items.parts.iter().map(|part| {
                     inputs.push(part.guard);
                     inputs.extend(part.ranges.iter().flat_map(|range| [range.low, range.high]));
-                    self.shape(&part.value, inputs)
+                    self.template(&part.value, inputs)
                 });
                 (Template::Items(items.collection, elements.collect::<Lowered<_>>()?), vec![])
             }
@@ -149,6 +154,6 @@ impl<'a> Lowering<'a> {
             }
         };
         inputs.extend(own);
-        Ok(shape)
+        Ok(template)
     }
 }

@@ -13,10 +13,11 @@ use crate::plan::term::{States, Term, Terms};
 /// Whether a set holds each region of one pile, in the order of [`States::EACH`].
 type Regions = [Term; 4];
 
-/// Most of the piles are in no part such as `A[i]`, so they are passed over.
+/// A pile that the set does not touch. For a set such as `A[i]` that is most of the piles, so they are skipped quickly.
 const NO_REGION: Regions = [Term::FALSE; 4];
 
 impl Lowering<'_> {
+    /// The regions that a set holds in each pile. Lowering is stuck at a constant that has only a part of some pile.
     pub(super) fn regions(&mut self, symbol: &Symbol) -> Lowered<Rc<[Regions]>> {
         let limits = self.scheme.piles();
         match symbol {
@@ -31,6 +32,7 @@ impl Lowering<'_> {
         }
     }
 
+    /// Combines two sets region by region.
     pub(super) fn zip_stones(
         &mut self,
         a: &Symbol,

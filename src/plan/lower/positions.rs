@@ -39,15 +39,15 @@ impl Lowering<'_> {
                 let width = self.terms.layout.before.len();
                 let whole = self.heap(0, width);
                 let count = self.terms.layout.after.len() / width;
-                let heaps = (1..=count).map(|at| Part::sure(self.heap(at * width, width)));
+                let heaps = (1..=count).map(|at| Part::always(self.heap(at * width, width)));
                 [whole, Symbol::list(heaps.collect(), true)]
             }
             Board::Sum(_) => unreachable!("a sum has no rule of its own"),
         }
     }
 
-    /// On `heaps`, h and a list H of which only the length is known: it is the layout's one variable
-    /// of B. A rule about these can be simplified, but never evaluated.
+    /// On `heaps`: h, and a list H of which only the length is known. That length is the layout's only variable of B. A
+    /// rule about these symbols can be simplified, but never evaluated.
     pub(super) fn heap_and_unknown_list(&mut self) -> [Symbol; 2] {
         let length = self.terms.var(self.terms.after(0));
         let range = self.terms.range(Term::TRUE, length).expect("the list is not empty");
@@ -64,13 +64,14 @@ impl Lowering<'_> {
         if width == 1 { places.swap_remove(0) } else { Symbol::tuple(places) }
     }
 
+    /// The number with this index, on one side of the move, plus `offset`.
     fn variable(&mut self, index: usize, side: States, offset: i64) -> Symbol {
         let term = self.terms.size(index, side);
         let term = self.terms.offset(term, offset);
         self.number_symbol(term)
     }
 
-    /// The set of those `names` whose stones, from `first` on, are there on one side.
+    /// The set of those `names` whose stones are present on one side of the move. The first name is the stone `first`.
     fn subset(&mut self, names: &[Value], first: usize, side: States) -> Symbol {
         let part = |(name, stone): (&Value, usize)| {
             let is_reversed = self.terms.layout.is_reversed(stone);
@@ -79,13 +80,14 @@ impl Lowering<'_> {
         Symbol::keyed(names.iter().zip(first..).map(part).collect())
     }
 
+    /// One part of a `state`, on one side of the move.
     fn part(&mut self, bound: &Bound, part: &PartVariables, side: States) -> Symbol {
         let first = part.indices().start;
         match (bound, &part.corner) {
             (Bound::Subset(all), _) => self.subset(all, first, side),
             (Bound::Number(_), _) => self.variable(first, side, 0),
             (Bound::List(_), _) => {
-                Symbol::list(part.indices().map(|index| Part::sure(self.variable(index, side, 0))).collect(), true)
+                Symbol::list(part.indices().map(|index| Part::always(self.variable(index, side, 0))).collect(), true)
             }
             (Bound::Element(_), Some(corner)) => {
                 let mut places: Vec<Symbol> =

@@ -10,6 +10,7 @@ use crate::check::tree::Collection;
 use crate::eval::{Set, Value};
 use crate::plan::term::{PROBE_MAGNITUDE, Probe, Range, Rewriter, Term, Terms, magnitude};
 
+/// A value of the language, in which terms stand for whatever depends on the positions.
 #[derive(Clone)]
 pub enum Symbol {
     Const(Value),
@@ -24,7 +25,7 @@ pub enum Symbol {
     Edited(Rc<Edited>),
     /// For each pile, whether the set holds each of its four regions (see `piles.rs`).
     PileStones(Rc<[[Term; 4]]>),
-    /// Of any type. Only probes can look into it.
+    /// A value of any type that only the literal evaluator can work out. Terms read it through probes.
     Opaque(Term),
 }
 
@@ -32,7 +33,7 @@ pub enum Symbol {
 pub struct Items {
     pub collection: Collection,
     pub parts: Vec<Part>,
-    /// The parts are constants in strictly ascending order.
+    /// The collection is a set whose parts are constants in strictly ascending order, so only their guards vary.
     pub keyed: bool,
     /// No element is given twice. Always true of a list.
     pub distinct: bool,
@@ -40,7 +41,7 @@ pub struct Items {
     pub ordered: bool,
 }
 
-/// The elements `value`, for all values of `ranges` for which `guard` holds.
+/// Some elements of a collection: `value`, for all values of the variables in `ranges` for which `guard` holds.
 #[derive(Clone)]
 pub struct Part {
     pub ranges: Vec<Range>,
@@ -49,20 +50,23 @@ pub struct Part {
 }
 
 impl Part {
-    pub fn sure(value: Symbol) -> Part {
+    /// One element that is always present.
+    pub fn always(value: Symbol) -> Part {
         Part::when(Term::TRUE, value)
     }
 
+    /// One element that is present when `guard` holds.
     pub fn when(guard: Term, value: Symbol) -> Part {
         Part { ranges: Vec::new(), guard, value }
     }
 
-    /// The value, if this is one constant.
+    /// The value of the part, or `None` unless the part is a single constant.
     pub fn key(&self) -> Option<&Value> {
         self.value.as_constant().filter(|_| self.ranges.is_empty())
     }
 }
 
+/// The outermost type of a symbol.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sort {
     Int,
@@ -95,7 +99,8 @@ impl Sort {
         }
     }
 
-    /// The sort of two symbols of one type. An empty set says nothing, for it may stand for stones.
+    /// The sort of two symbols of one type. An empty set tells nothing, because it may also stand for the stones of
+    /// piles.
     pub fn of_both(a: &Symbol, b: &Symbol) -> Sort {
         let is_empty_set = |symbol: &Symbol| matches!(symbol, Symbol::Const(Value::Set(set)) if set.is_empty());
         match (Sort::of(a), Sort::of(b)) {
@@ -125,7 +130,7 @@ impl Symbol {
         }
     }
 
-    /// The same value, in a form that does not rest on an index if there is one.
+    /// The plain form of a [`Choice`] that has one, and otherwise the symbol itself.
     pub fn plain(&self) -> &Symbol {
         match self {
             Symbol::Choice(choice) => choice.plain.as_ref().unwrap_or(self),
@@ -133,7 +138,7 @@ impl Symbol {
         }
     }
 
-    /// Of a tuple or a record.
+    /// The fields of a tuple or a record. Lowering is stuck at any other symbol.
     pub fn fields(&self) -> Lowered<Vec<Symbol>> {
         match self.plain() {
             Symbol::Const(Value::Record(record)) => Ok(record.values.iter().cloned().map(Symbol::Const).collect()),
@@ -203,7 +208,7 @@ impl Part {
         Part { ranges, guard: rewriter.rewrite(terms, self.guard), value: self.value.rewritten(terms, rewriter) }
     }
 
-    /// A copy with variables of its own, so that it can be used inside a loop over itself.
+    /// A copy with fresh loop variables, so that the part can be used inside a loop over itself.
     pub fn instance(&self, terms: &mut Terms) -> Part {
         if self.ranges.is_empty() {
             return self.clone();
@@ -218,7 +223,7 @@ impl Part {
 }
 
 impl From<Items> for Symbol {
-    /// Drops what is never there, and gives a constant if the rest is one.
+    /// Drops the parts that are never present, and gives a constant if the rest is constant.
     fn from(mut items: Items) -> Symbol {
         items.parts.retain(|part| part.guard != Term::FALSE);
         let sure = items.parts.iter().map(|part| part.key().filter(|_| part.guard == Term::TRUE).cloned());
@@ -245,8 +250,10 @@ impl Lowering<'_> {
         }
     }
 
-    /// Two numbers that are only to be compared, which is all that may be done with an opaque one. It may lie past its
-    /// probe's bounds, and a term would then be simplified wrongly; but it compares with a smaller number as that bound does.
+    /// The terms for two numbers that will only be compared.
+    ///
+    /// Comparing is all that may be done with an opaque number. Its value may lie past the bounds of its probe, and
+    /// arithmetic on it would then be simplified wrongly. A comparison with a number inside those bounds stays right.
     pub(super) fn compared(&mut self, a: &Symbol, b: &Symbol) -> Lowered<(Term, Term)> {
         let is_beside_opaque = [a, b].iter().any(|side| matches!(side, Symbol::Opaque(_)));
         let mut side = |symbol: &Symbol| match symbol {

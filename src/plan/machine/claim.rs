@@ -10,12 +10,12 @@ use crate::plan::lower::formula::attempt;
 use crate::plan::lower::{Lowering, Symbol};
 use crate::plan::term::{Layout, Terms};
 
-/// What a compiled claim may ask about its position. The answers are its inputs after the position's own.
+/// What a compiled claim may ask about its position. The answers are inputs of the tester, after the position's
+/// variables.
 pub const GIVEN: [Query; 5] = [Query::Grundy, Query::MisereGrundy, Query::Singular, Query::Terminal, Query::Core];
 
-/// A tester of two conditions: that the claim holds, and that only the literal evaluator can say,
-/// as where it may raise an error. There is none if the claim asks about other positions than its
-/// own.
+/// A tester of two conditions: that the claim holds, and that only the literal evaluator can say, as where the claim
+/// may raise an error. The result is `None` if the claim cannot be compiled, as when it asks about other positions.
 pub fn compile_claim(
     scheme: &Scheme,
     layout: Layout,

@@ -5,11 +5,14 @@ use crate::plan::term::{Function, Lookup, Map, Node, Term, Terms};
 
 /// Positions in one batch.
 pub const LANES: usize = 128;
-/// A longer program's columns would not stay in the cache, and it would lose what stopping early saves.
+/// The most columns of one program. More would not stay in the cache, and evaluating one position at a time gains more
+/// from stopping early.
 const MAX_OPERATIONS: usize = 1500;
 
+/// The value of one term for each position of a batch.
 pub type Column = [i64; LANES];
 
+/// Some terms as straight-line code over columns.
 #[derive(Clone)]
 pub struct Program {
     /// Each writes the column after those of the inputs and of the operations before it.
@@ -27,7 +30,7 @@ enum Operation {
     If([usize; 3]),
     Lookup(Lookup, usize),
     Select(usize, Vec<usize>),
-    /// Whether it lies in the range; or with `true`, outside it.
+    /// Whether the operand lies in the range; or with `true`, outside it.
     Within(usize, i64, i64, bool),
     InSet(Lookup, usize),
     And(Vec<usize>),
@@ -35,7 +38,8 @@ enum Operation {
 }
 
 impl Program {
-    /// Column i is the input for variable i. There is no program for terms with loops or opaque parts.
+    /// The program that evaluates `roots`, in which column i is the input for variable i. The result is `None` if the
+    /// program would be too long, or a term has a loop, an opaque part, components, or a range of stones.
     pub fn new(terms: &Terms, roots: &[Term]) -> Option<Program> {
         let mut builder = Builder { terms, operations: Vec::new(), placed: Map::default() };
         let outputs = roots.iter().map(|&root| builder.column(root)).collect::<Option<_>>()?;
@@ -43,7 +47,7 @@ impl Program {
         Some(Program { operations: builder.operations, outputs, columns })
     }
 
-    /// The inputs must lie within their variables' bounds.
+    /// The column of a variable. The values written to it must lie within the variable's bounds.
     pub fn input(&mut self, var: usize) -> &mut Column {
         &mut self.columns[var]
     }
@@ -68,6 +72,8 @@ impl Builder<'_> {
         items.iter().map(|&item| self.column(item)).collect()
     }
 
+    /// The index of the column that holds `term`, or `None` if the term cannot be compiled. Operations are added as
+    /// needed.
     fn column(&mut self, term: Term) -> Option<usize> {
         let terms = self.terms;
         if let Some(&column) = self.placed.get(&term) {
@@ -97,7 +103,7 @@ impl Builder<'_> {
             Node::Iff(a, b) => Operation::Iff(self.column(a)?, self.column(b)?),
             Node::Stones(..)
             | Node::Loop(..)
-            | Node::Parts(_)
+            | Node::Components(_)
             | Node::Label(..)
             | Node::Opaque(..)
             | Node::Probe(..) => return None,

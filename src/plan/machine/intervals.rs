@@ -1,11 +1,11 @@
 //! Evaluates terms by intervals, when some of their variables are not known.
 
-use super::{Machine, Memo};
+use super::{Cached, Machine};
 use crate::base::convert::Convert;
 use crate::plan::term::{Bounds, Fold, Node, Range, States, Term, all_but, bounds_of_sum, label_bounds};
 
 impl<'a> Machine<'a> {
-    /// Whether `condition` can hold for some values within the variables' intervals. It may err towards yes.
+    /// False only if `condition` is false for all values within the variables' intervals.
     #[inline]
     pub fn may_hold(&mut self, condition: Term) -> bool {
         self.interval(condition).1 != 0
@@ -16,25 +16,26 @@ impl<'a> Machine<'a> {
         if let Node::Var(var) = self.terms.node(term) {
             return self.vars[var.index()];
         }
-        if self.exact[term.index()].settled {
+        if self.exact[term.index()].depends_only_on_before {
             let value = self.value(term);
             return (value, value);
         }
-        if self.state.rough.is_empty() {
-            self.state.rough.resize(self.exact.len(), Memo::default());
+        if self.state.intervals.is_empty() {
+            self.state.intervals.resize(self.exact.len(), Cached::default());
         }
-        if self.state.rough[term.index()].time < self.state.clocks[0] {
+        if self.state.intervals[term.index()].time < self.state.clocks[0] {
             let (low, high) = self.estimate(term);
             let (least, most) = self.terms.bounds(term);
-            self.state.rough[term.index()] = Memo {
+            self.state.intervals[term.index()] = Cached {
                 time: self.state.clocks[0],
                 value: (low.clamp(least, most), high.clamp(least, most)),
-                settled: false,
+                depends_only_on_before: false,
             };
         }
-        self.state.rough[term.index()].value
+        self.state.intervals[term.index()].value
     }
 
+    /// The interval of a term, from the intervals of its operands.
     fn estimate(&mut self, term: Term) -> Bounds {
         let truth = |must: bool, may: bool| (must.into(), may.into());
         let hull = |a: Bounds, b: Bounds| (a.0.min(b.0), a.1.max(b.1));
@@ -42,7 +43,7 @@ impl<'a> Machine<'a> {
         match terms.node(term) {
             Node::Var(var) => self.get(*var),
             Node::Const(value) => (*value, *value),
-            Node::Linear(items, constant) if terms.layout.endless => {
+            Node::Linear(items, constant) if terms.layout.unbounded => {
                 bounds_of_sum(items.iter().map(|&(item, factor)| (self.interval(item), factor)), *constant)
             }
             Node::Linear(items, constant) => {
@@ -99,14 +100,14 @@ impl<'a> Machine<'a> {
             }
             Node::Loop(Fold::Any, range, body) => self.estimate_any(*range, *body),
             Node::Loop(..) => terms.bounds(term),
-            Node::Parts(inside) => {
+            Node::Components(inside) => {
                 let inside: Vec<Bounds> = inside.iter().map(|&item| self.interval(item)).collect();
-                self.state.rough_labels.insert(term, label_bounds(&terms.layout.adjacency, &inside));
+                self.state.label_intervals.insert(term, label_bounds(&terms.layout.adjacency, &inside));
                 (0, 1)
             }
-            Node::Label(parts, stone) => {
-                self.interval(*parts);
-                self.state.rough_labels[parts][*stone as usize]
+            Node::Label(components, stone) => {
+                self.interval(*components);
+                self.state.label_intervals[components][*stone as usize]
             }
             // An opaque term's interval is (0, 0) once all its inputs are known.
             Node::Opaque(_, inputs) => {
@@ -120,6 +121,7 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// The states that the intervals of its variables leave for a stone.
     #[inline]
     fn possible_states(&self, stone: u32) -> States {
         let side = |bounds: Bounds, side: States| match bounds {

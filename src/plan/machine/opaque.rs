@@ -6,10 +6,13 @@ use crate::eval::{Evaluator, Meter, PileStones, Set, Value, ops};
 use crate::plan::lower::{Recipe, Template, is_literal_error};
 use crate::plan::term::{PROBE_MAGNITUDE, Probe, Term};
 
-/// A plan may evaluate what the literal reading skips, so past this it gives up.
+/// A machine gives up if one opaque term takes more steps than this, because the literal reading might have skipped
+/// that term.
 const MAX_OPAQUE_STEPS: u64 = 1 << 26;
 
 impl Machine<'_> {
+    /// The answer to a question about an opaque term. The machine gives up if the answer is too large, or is not a
+    /// number.
     pub(super) fn probe(&mut self, opaque: Term, probe: Probe) -> i64 {
         self.value(opaque);
         let answer = match (&self.state.opaque[&opaque], probe) {
@@ -31,21 +34,22 @@ impl Machine<'_> {
         answer.unwrap_or(0)
     }
 
-    /// The value of an opaque term, unless evaluating it fails.
-    pub(super) fn follow(&mut self, recipe: &Recipe, inputs: &[Term]) -> Option<Value> {
+    /// The value of an opaque term, or `None` if evaluating it fails or the machine gives up.
+    pub(super) fn evaluate_opaque(&mut self, recipe: &Recipe, inputs: &[Term]) -> Option<Value> {
         let mut inputs = inputs.iter().copied();
         let arguments: Vec<Option<Value>> =
-            recipe.arguments.iter().map(|shape| self.build(shape, &mut inputs)).collect();
+            recipe.arguments.iter().map(|template| self.build(template, &mut inputs)).collect();
         let arguments: Vec<Value> = arguments.into_iter().collect::<Option<_>>().filter(|_| !self.gave_up)?;
         let result =
             Evaluator::new(self.scheme, Meter::new(self.budget, MAX_OPAQUE_STEPS)).call(&recipe.body, &arguments);
         result.map_err(|error| self.gave_up |= !is_literal_error(&error)).ok()
     }
 
-    /// Takes all the inputs of `shape`. There is no value if it holds an opaque one that failed.
-    fn build(&mut self, shape: &Template, inputs: &mut impl Iterator<Item = Term>) -> Option<Value> {
-        let mut next = || inputs.next().expect("a shape has its inputs");
-        Some(match shape {
+    /// The value that a template describes, or `None` if it contains an opaque value that failed. Either way, all the
+    /// template's inputs are consumed.
+    fn build(&mut self, template: &Template, inputs: &mut impl Iterator<Item = Term>) -> Option<Value> {
+        let mut next = || inputs.next().expect("a template has its inputs");
+        Some(match template {
             Template::Const(value) => value.clone(),
             Template::Int => Value::Int(self.value(next())),
             Template::Bool => Value::Bool(self.holds(next())),

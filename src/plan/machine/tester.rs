@@ -10,20 +10,23 @@ use crate::eval::Scheme;
 use crate::plan::lower::Recipe;
 use crate::plan::term::{Term, Terms, Var};
 
-/// Fill the lanes of the inputs, then run: in columns if the terms allow, and else lane by lane.
+/// A tester of several conditions. The caller fills each [input](Tester::input), with one *lane* for each position, and
+/// then calls [`Tester::run`].
 #[derive(Clone)]
 pub struct Tester {
     terms: Arc<Terms>,
     recipes: Arc<[Recipe]>,
     conditions: Vec<Term>,
-    /// The variables of A, then any given with it.
+    /// The variables of A, and then those that are supplied together with A.
     inputs: Vec<Var>,
-    means: Means,
+    mode: Mode,
 }
 
 #[derive(Clone)]
-enum Means {
+enum Mode {
+    /// All the lanes at once.
     Columns(Program),
+    /// One lane at a time, with a column for each input.
     Lanes(Registers, Vec<Column>),
 }
 
@@ -37,32 +40,34 @@ impl Tester {
     ) -> Tester {
         let inputs: Vec<Var> =
             (0..terms.layout.before.len()).map(|index| terms.before(index)).chain(given.iter().copied()).collect();
-        let means = match Program::new(&terms, &conditions).filter(|_| tuning.allows(Method::Columns)) {
-            Some(program) => Means::Columns(program),
-            None => Means::Lanes(Registers::new(&terms), vec![[0; LANES]; inputs.len()]),
+        let mode = match Program::new(&terms, &conditions).filter(|_| tuning.allows(Method::Columns)) {
+            Some(program) => Mode::Columns(program),
+            None => Mode::Lanes(Registers::new(&terms), vec![[0; LANES]; inputs.len()]),
         };
-        Tester { terms: terms.into(), recipes: recipes.into(), conditions, inputs, means }
+        Tester { terms: terms.into(), recipes: recipes.into(), conditions, inputs, mode }
     }
 
+    /// How many conditions are tested.
     pub fn conditions(&self) -> usize {
         self.conditions.len()
     }
 
-    /// The lanes of one pile's size or one stone's bit, or after those, of a given value.
+    /// The column of one input: a pile's size or a stone's bit, or after all those, a value that is supplied with the
+    /// position.
     #[inline]
     pub fn input(&mut self, index: usize) -> &mut Column {
-        match &mut self.means {
-            Means::Columns(program) => program.input(self.inputs[index].index()),
-            Means::Lanes(_, columns) => &mut columns[index],
+        match &mut self.mode {
+            Mode::Columns(program) => program.input(self.inputs[index].index()),
+            Mode::Lanes(_, columns) => &mut columns[index],
         }
     }
 
-    /// Sets, for each condition, the bits of the first `lanes` lanes in which it holds. Gives the
-    /// bits of those in which there is no answer.
+    /// Tests the first `lanes` positions. `results` gets, for each condition, the bit set of the lanes in which it
+    /// holds. The return value is the bit set of the lanes in which the tester gave up.
     pub fn run(&mut self, lanes: usize, results: &mut [u128], scheme: &Scheme, budget: &Budget) -> u128 {
-        let (registers, columns) = match &mut self.means {
-            Means::Lanes(registers, columns) => (registers, columns),
-            Means::Columns(program) => {
+        let (registers, columns) = match &mut self.mode {
+            Mode::Lanes(registers, columns) => (registers, columns),
+            Mode::Columns(program) => {
                 Method::Columns.note();
                 program.run();
                 let word = |half: &[i64]| {
@@ -79,7 +84,7 @@ impl Tester {
         (0..lanes).fold(0, |unanswered, lane| {
             let mut machine = Machine::new(&self.terms, &self.recipes, scheme, budget, registers);
             self.inputs.iter().zip(columns.iter()).for_each(|(&var, column)| machine.set(var, column[lane]));
-            machine.load_all(std::iter::empty());
+            machine.load_position(std::iter::empty());
             results
                 .iter_mut()
                 .zip(&self.conditions)

@@ -1,8 +1,8 @@
-//! Recognises a rule on one heap or one pile as a take-and-break code, for heaps of every size.
+//! Recognises a rule on one heap or one pile as a take-and-break code.
 //!
-//! The rule is examined twice. First on sizes up to 2⁵⁸, where terms show that nothing overflows: that gives
-//! the moves of any heap of up to 2⁵⁵ stones. A period speaks of all heaps, so for that the rule
-//! is examined on sizes that have no bound, and must turn out to be the same code.
+//! The rule is first examined on sizes up to 2⁵⁸, where terms show that nothing overflows. That gives the moves of any
+//! heap of up to 2⁵⁵ stones. A period is a statement about all heaps, so a rule that looks like a finite octal code is
+//! examined again on unbounded sizes, and must turn out to be the same code.
 
 use std::ops::RangeInclusive;
 
@@ -15,12 +15,13 @@ use crate::plan::term::{Layout, States, Term};
 
 /// The first examination is of heaps up to this size. Terms must be able to add several of them.
 const LARGEST: i64 = 1 << 58;
-/// Each coordinate of a move goes up to this, which keeps the heap below [`LARGEST`].
+/// The largest heap for which the first examination holds. The stones taken and each rise go up to this, which keeps
+/// the whole heap below [`LARGEST`].
 pub(super) const FAR: i64 = LARGEST / 8;
 /// Moves that leave more heaps than this are always listed.
 const MAX_HEAPS: usize = 3;
 
-/// What is known of a rule's moves. It holds only between two sizes, so it is asked through [`HeapCode::at`].
+/// What is known of a rule's moves. That holds only for a range of sizes, so it is read through [`HeapCode::at`].
 #[derive(Clone, Debug, Default)]
 pub struct HeapCode {
     families: Vec<Family>,
@@ -30,11 +31,12 @@ pub struct HeapCode {
     most: usize,
     /// Smaller heaps may be exceptions to the families.
     exact_from: i64,
-    /// It is a finite octal code, for sizes without bound.
+    /// The rule is a finite octal code, for heaps of every size.
     is_octal: bool,
 }
 
-/// What a code tells of one heap. Its moves are those of the families, and those that must be listed.
+/// What a code tells of one heap. The heap's moves are those of the families, and for each number of heaps that the
+/// families do not cover, those that a mover lists.
 #[derive(Clone, Copy)]
 pub struct CodeOfHeap<'a> {
     pub families: &'a [Family],
@@ -46,7 +48,7 @@ pub struct CodeOfHeap<'a> {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Family {
     pub heaps: usize,
-    /// It ends at `i64::MAX` if there is no limit.
+    /// How many stones may be taken. The range ends at `i64::MAX` if there is no limit.
     pub takes: RangeInclusive<i64>,
     /// The least size of a heap that is left.
     pub least: i64,
@@ -55,7 +57,8 @@ pub struct Family {
 }
 
 impl HeapCode {
-    /// On `heaps`; or for one pile while the others are empty, if every move shrinks it. An empty pile counts as no heap.
+    /// The code of a rule on `heaps`, or of one pile while the others are empty. On piles the caller must have checked
+    /// that every move shrinks the position. An empty pile counts as no heap.
     pub fn of(scheme: &Scheme, pile: usize, tuning: Option<Tuning>, budget: &Budget) -> HeapCode {
         let Some(tuning) = tuning.filter(|tuning| tuning.allows(Method::Codes) && scheme.module.heap_width().is_none())
         else {
@@ -64,17 +67,18 @@ impl HeapCode {
         let code = HeapCode::up_to(LARGEST, scheme, pile, tuning, budget);
         let is_digit = |family: &Family| family.heaps <= 2 && (family.least, family.gap) == (1, 0) && !family.is_ray();
         let is_octal = code.covers_up_to(FAR) && code.families.iter().all(is_digit) && {
-            let endless = HeapCode::up_to(i64::MAX, scheme, pile, tuning, budget);
-            endless.covers_up_to(FAR) && endless.families == code.families
+            let unbounded = HeapCode::up_to(i64::MAX, scheme, pile, tuning, budget);
+            unbounded.covers_up_to(FAR) && unbounded.families == code.families
         };
         HeapCode { is_octal, ..code }
     }
 
-    /// Every move must be listed.
+    /// The code that tells nothing, so that every move must be listed.
     fn unknown() -> HeapCode {
         HeapCode { most: usize::MAX, ..HeapCode::default() }
     }
 
+    /// The code that an examination of heaps of up to `largest` stones finds. `i64::MAX` means no limit.
     fn up_to(largest: i64, scheme: &Scheme, pile: usize, tuning: Tuning, budget: &Budget) -> HeapCode {
         let mut code = HeapCode::unknown();
         code.most = if scheme.is_on_heaps() {
@@ -101,7 +105,8 @@ impl HeapCode {
         code
     }
 
-    /// What it tells of a heap of this size. That is nothing, if the examination of the rule did not go so far.
+    /// What the code tells of a heap of this size. It has no families for a heap that is larger than was examined, or
+    /// small enough to be an exception.
     #[inline]
     pub fn at(&self, heap: i64) -> CodeOfHeap<'_> {
         if heap > FAR && !self.is_octal {
@@ -113,7 +118,7 @@ impl HeapCode {
         }
     }
 
-    /// What it tells of all large heaps, as far as the rule was examined. It serves to describe the rule.
+    /// What the code tells of all large heaps, as far as the rule was examined. This serves to describe the rule.
     pub fn in_general(&self) -> CodeOfHeap<'_> {
         self.at(FAR)
     }
@@ -123,7 +128,7 @@ impl HeapCode {
         self.at(0).covers_all() && self.at(largest).covers_all()
     }
 
-    /// If the rule is a finite octal code, for heaps of every size: the most stones that a move takes.
+    /// The most stones that a move takes, or `None` unless the rule is a finite octal code for heaps of every size.
     pub fn octal_limit(&self) -> Option<i64> {
         self.is_octal.then(|| self.families.iter().map(|family| *family.takes.end()).max().unwrap_or(0))
     }
@@ -153,7 +158,8 @@ impl CodeOfHeap<'_> {
         heaps > self.most || heaps <= MAX_HEAPS && self.covered >> heaps & 1 == 1
     }
 
-    /// What some family may leave of the heap, with as many stones as that family can.
+    /// The heaps left by one move of some family, taking as few stones as that family can, or `None` if no family has a
+    /// move from this heap.
     pub fn some_move(self, heap: i64) -> Option<Vec<i64>> {
         self.families.iter().find_map(|family| {
             let total = family.totals(heap).next()?;
@@ -175,18 +181,19 @@ impl CodeOfHeap<'_> {
 }
 
 impl Family {
+    /// Whether there is no limit to the stones taken.
     pub fn is_ray(&self) -> bool {
         *self.takes.end() == i64::MAX
     }
 
-    /// The numbers of stones that it may leave of a heap, descending.
+    /// The total numbers of stones that the family may leave of a heap, descending.
     pub fn totals(&self, heap: i64) -> impl Iterator<Item = i64> + use<> {
         let fewest = self.heaps as i64 * self.least + self.gap;
         let most = if self.heaps == 0 { 0 } else { heap };
         ((heap - self.takes.end()).max(fewest)..=(heap - self.takes.start()).min(most)).rev()
     }
 
-    /// With two heaps of `total` stones, the sizes of the smaller.
+    /// The sizes that the smaller heap may have, when two heaps with `total` stones are left.
     pub fn smaller(&self, total: i64) -> RangeInclusive<i64> {
         self.least..=(total - self.gap) / 2
     }

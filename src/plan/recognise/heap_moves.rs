@@ -1,8 +1,8 @@
 //! Finds the families of a take-and-break code among the moves that leave one number of heaps.
 //!
-//! A move is written by the stones that it takes, and by how far each heap that it leaves exceeds the
-//! next. These range over a box, on which intervals decide linear conditions exactly. So it is the
-//! meaning of the rule that is recognised, and not its wording.
+//! A move is described by the stones that it takes, and by its *rises*: how far each heap that it leaves exceeds the
+//! next smaller. These range over a box, on which intervals decide linear conditions exactly. So it is the meaning of
+//! the rule that is recognised, and not its wording.
 
 use super::heap_code::{FAR, Family};
 use crate::base::budget::Budget;
@@ -22,10 +22,11 @@ pub(super) struct HeapMoves<'a> {
     budget: &'a Budget,
     terms: Terms,
     registers: Registers,
+    /// The condition that a move is allowed, in terms of `take` and `rises`.
     allowed: Term,
     fault: Term,
     take: Var,
-    /// From the smallest heap up: how far each exceeds the one before, or 1.
+    /// From the smallest heap up: how far each exceeds the heap before it. For the smallest, how far it exceeds 1.
     rises: Vec<Var>,
     /// Smaller heaps may be exceptions to the families.
     pub(super) exact_from: i64,
@@ -35,6 +36,8 @@ pub(super) struct HeapMoves<'a> {
 }
 
 impl<'a> HeapMoves<'a> {
+    /// The moves that leave `heaps` heaps, or `None` if the rule cannot be written without loops and opaque parts, or
+    /// may leave more stones than there were.
     pub(super) fn new(
         scheme: &'a Scheme,
         layout: Layout,
@@ -43,7 +46,7 @@ impl<'a> HeapMoves<'a> {
         tuning: Tuning,
         budget: &'a Budget,
     ) -> Option<Self> {
-        let far = if layout.endless { i64::MAX } else { FAR };
+        let far = if layout.unbounded { i64::MAX } else { FAR };
         let Formula { mut terms, clauses, .. } = Formula::new(scheme, layout, Steps::Moves, tuning, budget)?;
         let (clauses, fault) = clauses.into_parts();
         // A family takes some stones, so it cannot have a move that leaves more than there were.
@@ -122,11 +125,11 @@ impl<'a> HeapMoves<'a> {
         Some(families)
     }
 
-    /// For one number of stones taken: the rises from which on all is a move, or none if nothing is. Small
-    /// heaps may be exceptions. It fails if the moves have another shape.
+    /// The least rises from which on every way to take `take` stones is a move, apart from exceptions at small heaps.
+    /// The inner option is `None` if no way is a move, and the outer is `None` if the moves have another shape.
     fn least_rises(&mut self, take: i64) -> Option<Option<Vec<i64>>> {
         let heaps = self.rises.len();
-        // A cell is one rise for each heap, and this rise stands for all from it on.
+        // A cell has one rise for each heap. The rise `last` stands for itself and all larger rises.
         let last: i64 = if heaps <= 2 { 32 } else { 4 };
         let mut cell = |rises: &[i64]| {
             self.tries += 1;
@@ -154,7 +157,8 @@ impl<'a> HeapMoves<'a> {
         Some(least)
     }
 
-    /// Whether every way to take so many is a move, or none is. Conditions often part at equal heaps, so a rise of 0 is tried apart.
+    /// Whether the ways to take an amount in this range are all moves (`true`) or all not, or `None` if neither is
+    /// shown. Rules often treat equal heaps specially, so a rise of 0 is tried separately.
     fn decide_all(&mut self, take: Bounds) -> Option<bool> {
         let heaps = self.rises.len();
         let mut answers = (0..1 << heaps).map(|zeros: u32| {
@@ -166,7 +170,8 @@ impl<'a> HeapMoves<'a> {
         answers.all(|other| other == Some(first)).then_some(first)
     }
 
-    /// Whether all of a box is a move or none of it is, if that shows and it can raise no error.
+    /// Whether the points of a box are all moves (`true`) or all not, or `None` if intervals show neither, or the rule
+    /// may raise an error there.
     fn decide(&mut self, take: Bounds, rises: &[Bounds]) -> Option<bool> {
         let mut machine = Machine::new(&self.terms, &[], self.scheme, self.budget, &mut self.registers);
         machine.confine(self.take, take);

@@ -9,13 +9,14 @@ use crate::plan::split::Case;
 use crate::plan::stone_move::{Patch, StoneMove};
 use crate::plan::term::{Node, Rewriter, States, Term, Terms};
 
-/// A move's further condition on A is spelt out in at most this many alternatives.
+/// The guard of a move is expanded into at most this many alternatives.
 const MAX_ALTERNATIVES: usize = 100;
-/// The stones named by all the moves of one table.
+/// The most stones that the moves of one table may involve, added up over the moves.
 const MAX_ENTRIES: usize = 1 << 22;
 
 impl Plan {
-    /// Groups of piles such that each move changes and looks at the piles of one group only.
+    /// Groups of piles such that each move changes and reads the piles of one group only. The result is `None` if piles
+    /// may grow, the rule may raise an error, or the empty board is not a position.
     pub fn pile_groups(&self) -> Option<Vec<Vec<usize>>> {
         let piles = self.terms.layout.before.len();
         let mut group: Vec<usize> = (0..piles).collect();
@@ -31,7 +32,7 @@ impl Plan {
             witnesses: Vec::new(),
         });
         for case in self.cases.iter().chain(&of_positions.collect::<Vec<_>>()) {
-            let inside = case.conditions.iter().flat_map(|&condition| self.terms.within_term(condition, |_| true));
+            let inside = case.conditions.iter().flat_map(|&condition| self.terms.subterms(condition));
             let named = inside.filter_map(|term| match self.terms.node(term) {
                 Node::Var(var) if var.index() < 2 * piles => Some(var.index() % piles),
                 _ => None,
@@ -45,8 +46,9 @@ impl Plan {
             .then(|| groups.filter(|members| !members.is_empty()).collect())
     }
 
-    /// The whole rule on named stones as a table, if it is one. Each move may change some stone, and one that may
-    /// add a stone needs one.
+    /// The whole rule on named stones as a table of moves, or `None` if it has no such form, is too large, or may raise
+    /// an error. Every move in the table may change some stone, and a move that may add a stone requires some stone to
+    /// be present.
     pub fn stone_moves(&self, budget: &Budget) -> Option<Vec<StoneMove>> {
         let has_branches = self.table.iter().any(|one| !one.branches.is_empty());
         if self.fault != Term::FALSE
@@ -60,12 +62,12 @@ impl Plan {
         let mut entries = 0;
         for one in &self.table {
             let mut changes = vec![one.change.clone()];
-            if one.residue != Term::TRUE {
+            if one.guard != Term::TRUE {
                 let mut states = vec![States::UNCHANGED; self.terms.layout.before.len()];
                 one.change.roles().for_each(|(stone, role)| states[usize::from(stone)] = role.states());
                 let mut alternatives = Vec::new();
                 let terms = terms.get_or_insert_with(|| self.terms.clone());
-                spell_out(terms, one.residue, states, &mut alternatives, &mut (8 * MAX_ALTERNATIVES))?;
+                expand_to_alternatives(terms, one.guard, states, &mut alternatives, &mut (8 * MAX_ALTERNATIVES))?;
                 changes =
                     alternatives.into_iter().map(|states| StoneMove::of(states.into_iter().enumerate())).collect();
             }
@@ -84,8 +86,9 @@ impl Plan {
     }
 }
 
-/// Adds to `found` ways to narrow `states` that together are `condition`, which is about A alone.
-fn spell_out(
+/// Expands `condition`, which is about A alone, into disjunctive normal form: appends to `found` narrowed copies of
+/// `states` whose union is where the condition holds. Returns `None` if that takes too many alternatives or `tries`.
+fn expand_to_alternatives(
     terms: &mut Terms,
     condition: Term,
     states: Vec<States>,
@@ -101,16 +104,16 @@ fn spell_out(
     if let Some(negated) = terms.as_or(condition).map(<[Term]>::to_vec) {
         return negated.into_iter().try_for_each(|negated| {
             let alternative = terms.not(negated);
-            with_stack(|| spell_out(terms, alternative, states.clone(), found, tries))
+            with_stack(|| expand_to_alternatives(terms, alternative, states.clone(), found, tries))
         });
     }
-    let stone = terms.within_term(condition, |_| true).into_iter().find_map(|term| match terms.node(term) {
+    let stone = terms.subterms(condition).into_iter().find_map(|term| match terms.node(term) {
         Node::Stone(stone, _) => Some(*stone as usize),
         _ => None,
     })?;
     [States::BEFORE, !States::BEFORE].into_iter().try_for_each(|side| {
         let mut narrowed = states.clone();
         narrowed[stone] = states[stone] & side;
-        with_stack(|| spell_out(terms, condition, narrowed, found, tries))
+        with_stack(|| expand_to_alternatives(terms, condition, narrowed, found, tries))
     })
 }

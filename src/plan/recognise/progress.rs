@@ -1,7 +1,7 @@
-//! On a board where nothing has to shrink: which way each variable can move, and whether play is sure to end.
+//! On a board where positions may grow: which way each variable can move, and whether play is sure to end.
 //!
-//! A move that makes a change which no move can undo lies on no cycle. With such moves set aside, more changes cannot be
-//! undone. If that sets all moves aside in turn, the game has no cycle.
+//! A move that makes a change which no move can undo lies on no cycle. With such moves set aside, more changes cannot
+//! be undone. If repeating this sets all moves aside, the game has no cycle.
 
 use std::ops::Range;
 
@@ -14,20 +14,21 @@ use crate::plan::term::{Layout, States, Term};
 const MAX_WORK: usize = 50_000_000;
 const DIRECTIONS: [States; 3] = [States::ADDED, States::REMOVED, States::UNCHANGED];
 
-/// It is about a rule that never lets B be A.
+/// What the moves of a rule do to the variables. The rule must never let B be A.
 pub struct Progress {
     /// For each variable, the ways in which some move may change it.
     ways: Vec<States>,
+    /// The game was shown to have no cycle.
     pub always_ends: bool,
 }
 
-/// What one case may do: each quantity that may change, with the ways in which it may, or stay.
+/// What one case may do: each quantity that may change, with whether it may rise, fall or stay.
 ///
 /// The quantities are the variables, then the number of stones, and then the total of the numbers.
 type Effect = Vec<(usize, States)>;
 
 impl Progress {
-    /// It is `None` if work must stop.
+    /// The progress that the cases of a rule make, or `None` if work must stop.
     pub fn of(cases: &[Case], solver: &mut Solver, budget: &Budget) -> Option<Progress> {
         let variables = solver.terms.layout.after.len();
         let each = cases.iter().filter(|case| case.may_change());
@@ -37,12 +38,12 @@ impl Progress {
         let mut work = 0;
         while !effects.is_empty() && work < MAX_WORK {
             let all = all_ways(&effects, variables);
-            let is_lasting = |&(quantity, _): &(usize, States)| all[quantity] != States::CHANGED;
+            let is_monotone = |&(quantity, _): &(usize, States)| all[quantity] != States::CHANGED;
             let must_happen = |(_, ways): &(usize, States)| !ways.meets(States::UNCHANGED);
             let before = effects.len();
             effects.retain(|effect| {
-                let all_last = effect.iter().filter(|(quantity, _)| *quantity < variables).all(is_lasting);
-                !all_last && !effect.iter().any(|change| must_happen(change) && is_lasting(change))
+                let all_monotone = effect.iter().filter(|(quantity, _)| *quantity < variables).all(is_monotone);
+                !all_monotone && !effect.iter().any(|change| must_happen(change) && is_monotone(change))
             });
             if effects.len() == before {
                 break;
@@ -52,7 +53,8 @@ impl Progress {
         Some(Progress { ways, always_ends: effects.is_empty() })
     }
 
-    /// A layout on which the same moves only shrink, if there is one and it allows faster methods.
+    /// A layout on which the same moves only shrink a position, or `None` if there is no such layout, or it would be no
+    /// faster.
     pub fn shrinking_layout(&self, layout: &Layout) -> Option<Layout> {
         let reversed: Vec<bool> = self.ways.iter().map(|ways| ways.meets(States::ADDED)).collect();
         let shrinking = Layout { shrinking: true, may_stay: false, ..layout.clone() };
@@ -68,6 +70,7 @@ impl Progress {
     }
 }
 
+/// For each quantity, the directions in which some effect may change it.
 fn all_ways(effects: &[Effect], variables: usize) -> Vec<States> {
     let mut all = vec![States::NONE; variables + 2];
     effects.iter().flatten().for_each(|&(quantity, ways)| all[quantity] = all[quantity] | ways & States::CHANGED);

@@ -10,7 +10,7 @@ use crate::base::source::Span;
 use crate::base::tuning::Tuning;
 use crate::eval::Scheme;
 use crate::plan::generate::compile::Plan;
-use crate::plan::generate::enumeration::{Cut, Run};
+use crate::plan::generate::enumeration::{Cut, Enumerator};
 use crate::plan::generate::order::arrange;
 use crate::plan::machine::tester::Tester;
 use crate::plan::machine::{Machine, Registers};
@@ -29,27 +29,28 @@ pub struct StepRule {
     pub is_position: Condition,
     /// Whether one stone may always be taken from any pile, so that all below the start is reachable.
     pub reaches_all: bool,
-    /// Of all the conditions, in the order of their indices.
+    /// The tester of all the conditions, in the order of their indices.
     pub tester: Tester,
-    /// If the rule is "shrink any one pile by any amount" under conditions that treat all piles
-    /// alike: for each pile, the index of its group.
+    /// For each pile, the index of the group that shrinks it, or `None` unless the rule is "shrink any one pile by any
+    /// amount", under conditions that treat all piles alike.
     pub symmetric: Option<Vec<usize>>,
 }
 
+/// The steps that share a condition on A and a condition on B.
 pub struct StepGroup {
     pub before: Condition,
     pub after: Condition,
-    /// Ascending.
+    /// The steps, ascending.
     pub steps: Vec<StepNumber>,
 }
 
-/// The index of a condition on one position. There is none for the one that always holds.
+/// The index of a condition in [`StepRule::tester`], or `None` for the condition that always holds.
 pub type Condition = Option<usize>;
 
-/// A condition on A, and one on B that is also written in the variables of A.
+/// A condition on A, and a condition on B. Both are written in the variables of A.
 type Gates = (Term, Term);
 
-struct Lister<'a> {
+struct StepLister<'a> {
     plan: &'a Plan,
     scheme: &'a Scheme,
     budget: &'a Budget,
@@ -58,19 +59,23 @@ struct Lister<'a> {
     terms: Terms,
     /// For each pile, the amount taken from it.
     amounts: Vec<Var>,
+    /// How many more values may be tried.
     tries: u64,
 }
 
 impl StepRule {
-    /// The steps that fit in `start`, which will serve about this many positions. The caller has
-    /// seen that the rule can raise no error. `tie` is set to the first condition that stands in the way.
+    /// The rule as the steps that fit in `start`, or `None` if it has no such form, or too many steps. `positions` is
+    /// about how many positions the steps will serve. The caller must have checked that the rule can raise no error.
+    ///
+    /// If a condition makes the steps depend on the position, `obstacle` is set to the first such condition.
     pub(in crate::plan) fn of(
         plan: &Plan,
         scheme: &Scheme,
-        (start, positions): (&[i64], u64),
+        start: &[i64],
+        positions: u64,
         tuning: Tuning,
         budget: &Budget,
-        tie: &mut Option<Span>,
+        obstacle: &mut Option<Span>,
     ) -> Option<StepRule> {
         let layout = &plan.terms.layout;
         if layout.has_stones() || !layout.shrinking {
@@ -80,7 +85,7 @@ impl StepRule {
         start.iter().try_fold(1 << 32, |size: StepNumber, &pile| size.checked_mul(pile as StepNumber + 1))?;
         let mut terms = plan.terms.clone();
         let amounts = start.iter().map(|&size| terms.fresh((0, size))).collect();
-        let mut lister = Lister {
+        let mut lister = StepLister {
             plan,
             scheme,
             budget,
@@ -92,7 +97,7 @@ impl StepRule {
         };
         let mut found: indexmap::IndexMap<Gates, Vec<StepNumber>> = Default::default();
         for case in &plan.cases {
-            let (gates, steps) = lister.case(case, tie)?;
+            let (gates, steps) = lister.case(case, obstacle)?;
             let all = found.entry(gates).or_default();
             budget.grow(all, steps.len()).ok()?;
             all.extend(steps);
@@ -120,16 +125,17 @@ impl StepRule {
 }
 
 /// A condition of a case that is not about the step alone.
-struct Other {
-    /// In the variables of A and of the step.
+struct PositionCondition {
+    /// The condition, in the variables of A and of the step.
     term: Term,
-    /// Whether it is about A (0) or about B (1), and its form for that.
+    /// Whether the condition is about A (0) or about B (1), with its form in the variables of A, or `None` if it needs
+    /// both.
     side: Option<(usize, Term)>,
-    /// It does not hold wherever the case's steps fit.
+    /// The condition may be false somewhere that a step of the case fits, so it must be tested.
     needed: bool,
 }
 
-impl Lister<'_> {
+impl StepLister<'_> {
     fn replacing(
         &mut self,
         piles: impl Iterator<Item = usize>,
@@ -140,12 +146,13 @@ impl Lister<'_> {
         Rewriter::replacing(piles.map(|pile| (from(terms, pile), terms.var(to(terms, pile)))))
     }
 
-    /// A condition on B, as one on A.
+    /// A condition on B, rewritten in the variables of A.
     fn on_before(&mut self, condition: Term) -> Term {
         self.replacing(0..self.start.len(), Terms::after, Terms::before).rewrite(&mut self.terms, condition)
     }
 
-    fn case(&mut self, case: &Case, tie: &mut Option<Span>) -> Option<(Gates, Vec<StepNumber>)> {
+    /// The gates and the steps of one case, or `None` if its steps cannot be listed.
+    fn case(&mut self, case: &Case, obstacle: &mut Option<Span>) -> Option<(Gates, Vec<StepNumber>)> {
         let piles = 0..self.start.len();
         let mut to_after = self.replacing(
             piles.clone().filter(|&pile| case.states[pile] == States::UNCHANGED),
@@ -174,11 +181,11 @@ impl Lister<'_> {
                 [] if !self.terms.uses_before(of_after) => Some((1, self.on_before(of_after))),
                 _ => None,
             };
-            others.push(Other { term, side, needed: false });
+            others.push(PositionCondition { term, side, needed: false });
         }
         let Some(steps) = self.list(of_step, case.live_witnesses(&self.terms), &mut others) else {
             let tied = others.iter().find(|other| other.needed && other.side.is_none());
-            *tie = tie.or(tied.and_then(|other| self.terms.spans.get(&other.term).copied()));
+            *obstacle = obstacle.or(tied.and_then(|other| self.terms.spans.get(&other.term).copied()));
             return None;
         };
         let [before, after] = [0, 1].map(|wanted| {
@@ -191,9 +198,14 @@ impl Lister<'_> {
         Some(((before, after), steps))
     }
 
-    /// The steps that satisfy `of_step`. It fails unless, for each, every other condition is about
-    /// one side, or is the same wherever the step fits.
-    fn list(&mut self, of_step: Vec<Term>, mut unknowns: Vec<Var>, others: &mut [Other]) -> Option<Vec<StepNumber>> {
+    /// The steps that satisfy `of_step`. The result is `None` if they are too many, or if for some step one of `others`
+    /// is about both A and B, and is neither always true nor always false where that step fits.
+    fn list(
+        &mut self,
+        of_step: Vec<Term>,
+        mut unknowns: Vec<Var>,
+        others: &mut [PositionCondition],
+    ) -> Option<Vec<StepNumber>> {
         unknowns.extend(&self.amounts);
         let all = self.terms.and(of_step);
         let conditions = self.terms.conjuncts(all);
@@ -223,11 +235,12 @@ impl Lister<'_> {
             steps.push(step);
             Ok(())
         };
-        Run { machine, steps_left: &mut self.tries, found }.enumerate(&enumeration).ok()?;
+        Enumerator { machine, fuel: &mut self.tries, found }.enumerate(&enumeration).ok()?;
         (!machine.gave_up).then_some(steps)
     }
 
-    /// Regroups the steps that several groups have, so that no move is allowed twice.
+    /// The groups, with the steps that several of them have regrouped so that no move is allowed twice, or `None` if
+    /// that takes too many groups or too much memory.
     fn without_overlap(
         &mut self,
         mut found: indexmap::IndexMap<Gates, Vec<StepNumber>>,
@@ -254,13 +267,14 @@ impl Lister<'_> {
         Some(found.into_iter().collect())
     }
 
-    /// Gates that let the same pairs through, and whose conditions on A exclude each other.
+    /// Gates that let the same pairs through as `overlapping`, but whose conditions on A exclude each other, or `None`
+    /// if they would be too many.
     fn exclusive(&mut self, overlapping: &[Gates]) -> Option<Vec<Gates>> {
         if overlapping.contains(&(Term::TRUE, Term::TRUE)) {
             return Some(vec![(Term::TRUE, Term::TRUE)]);
         }
         let terms = &mut self.terms;
-        // For each condition on B, where it is the one that applies.
+        // For each condition on B: the condition on A under which it applies.
         let mut pieces = indexmap::IndexMap::from([(Term::FALSE, Term::TRUE)]);
         for &(before, after) in overlapping {
             for (so_far, place) in std::mem::take(&mut pieces) {
@@ -278,6 +292,7 @@ impl Lister<'_> {
         Some(pieces.into_iter().filter(|piece| piece.0 != Term::FALSE).map(|(after, before)| (before, after)).collect())
     }
 
+    /// The value of [`StepRule::symmetric`].
     fn symmetry(&mut self, groups: &[(Gates, Vec<StepNumber>)], is_position: Term) -> Option<Vec<usize>> {
         let mut of_pile = Vec::new();
         for (size, unit) in units(self.start) {

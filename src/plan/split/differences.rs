@@ -1,7 +1,7 @@
-//! Splits a case on piles by whether a pile of B equals another pile of A, where a rule asks that from within, as one
-//! about the set of the sizes does.
+//! Splits a case on piles by whether a pile of B equals another pile of A, where that equation is buried in a larger
+//! condition, as in a rule about the set of the sizes.
 //!
-//! Most answers contradict the order of the piles. A matrix of bounds on the difference of every two sizes shows which.
+//! Most combinations of answers contradict the order of the piles. A difference-bound matrix shows which.
 
 use super::{Case, Splitter, TooMany};
 use crate::base::budget::with_stack;
@@ -12,16 +12,17 @@ const MAX_PILES: usize = 8;
 /// Sums of two bounds must fit.
 const MAX_SIZE: i64 = 1 << 58;
 
-/// For the sizes of A, those of B, and then the number 0: the most by which each can exceed each other.
-struct Differences {
+/// A difference-bound matrix over the sizes of A, the sizes of B, and the number 0, in that order.
+struct DifferenceBounds {
+    /// `most[a][b]` is the most by which size a can exceed size b.
     most: Vec<Vec<i64>>,
 }
 
-/// That the first size less the second lies in a range, or with `false`, outside it.
+/// Two sizes, a range, and whether the first size minus the second lies in that range (`true`) or outside it.
 type Comparison = ([usize; 2], Bounds, bool);
 
 impl Splitter<'_> {
-    /// Returns whether it split the case.
+    /// Splits a case on its buried equations. Returns whether it did.
     pub(super) fn try_differences(&mut self, case: &Case) -> bool {
         let layout = &self.terms.layout;
         let suits = layout.paired
@@ -35,10 +36,12 @@ impl Splitter<'_> {
     /// The comparisons that are parts of larger conditions.
     fn hidden_comparisons(&self, case: &Case) -> Vec<(Term, Comparison)> {
         let larger = case.conditions.iter().filter(|&&condition| comparison(self.terms, condition).is_none());
-        let parts = larger.flat_map(|&condition| self.terms.within_term(condition, |_| true));
+        let parts = larger.flat_map(|&condition| self.terms.subterms(condition));
         parts.filter_map(|part| Some((part, comparison(self.terms, part).filter(|it| it.2)?))).collect()
     }
 
+    /// An equation inside a larger condition that relates a pile of A to a different pile of B, or `None` if the case
+    /// has no such equation.
     fn hidden_equation(&self, case: &Case) -> Option<Term> {
         let piles = case.states.len();
         let is_across = |[a, b]: [usize; 2]| a < piles && (piles..2 * piles).contains(&b) && b - piles != a;
@@ -47,7 +50,7 @@ impl Splitter<'_> {
     }
 
     fn split_equations(&mut self, case: Case) -> Result<(), TooMany> {
-        self.afford()?;
+        self.check_limits()?;
         let Some(case) = self.decide_comparisons(case) else { return Ok(()) };
         let Some(equation) = self.hidden_equation(&case) else {
             Method::Differences.note();
@@ -62,15 +65,17 @@ impl Splitter<'_> {
         })
     }
 
-    /// Puts its truth in the place of each comparison that the others decide. It is `None` if the case is impossible.
+    /// The case with each comparison that the others decide replaced by its truth value, or `None` if the case is
+    /// impossible.
     fn decide_comparisons(&mut self, case: Case) -> Option<Case> {
-        let mut case = self.settle(case)?;
+        let mut case = self.propagate(case)?;
         let mut known = case.all_conditions(self.terms);
         known.extend(self.setting.assumed);
         let known: Vec<Term> = known.into_iter().flat_map(|condition| self.terms.conjuncts(condition)).collect();
-        let differences = Differences::new(self.terms, &known)?;
+        let differences = DifferenceBounds::new(self.terms, &known)?;
         self.terms.work += (differences.most.len() as u64).pow(3) / 4;
-        let before = (case.states.clone(), case.conditions.clone());
+        let old_states = case.states.clone();
+        let old_conditions = case.conditions.clone();
         let piles = case.states.len();
         for (pile, states) in case.states.iter_mut().enumerate() {
             let (least, most) = differences.between([pile, piles + pile]);
@@ -83,7 +88,7 @@ impl Splitter<'_> {
         for condition in &mut case.conditions {
             *condition = match comparison(self.terms, *condition) {
                 None => rewriter.rewrite(self.terms, *condition),
-                // To say on which side of the hole the difference lies keeps the options in a run.
+                // Saying on which side of the excluded range the difference lies keeps the options in one run.
                 Some((pair, (low, high), false)) => match (differences.between(pair), self.terms.node(*condition)) {
                     ((least, _), &Node::Not(hole)) if least > high => self.beside(hole, (high + 1, i64::MAX)),
                     ((_, most), &Node::Not(hole)) if most < low => self.beside(hole, (i64::MIN, low - 1)),
@@ -92,17 +97,18 @@ impl Splitter<'_> {
                 Some(_) => *condition,
             };
         }
-        let is_same = (&case.states, &case.conditions) == (&before.0, &before.1);
-        if is_same || self.afford().is_err() { Some(case) } else { with_stack(|| self.decide_comparisons(case)) }
+        let is_same = case.states == old_states && case.conditions == old_conditions;
+        if is_same || self.check_limits().is_err() { Some(case) } else { with_stack(|| self.decide_comparisons(case)) }
     }
 
-    /// That the number which a condition confines lies in another range.
+    /// The condition that the term which `condition` compares lies in another range.
     fn beside(&mut self, condition: Term, (low, high): Bounds) -> Term {
         let (core, _) = self.terms.as_range(condition).expect("it is a comparison");
         self.terms.within(core, low, high)
     }
 }
 
+/// A condition as a [`Comparison`], or `None` unless it compares one size, or the difference of two, with constants.
 fn comparison(terms: &Terms, condition: Term) -> Option<Comparison> {
     if let Node::Not(inner) = *terms.node(condition) {
         return comparison(terms, inner).map(|(pair, range, holds)| (pair, range, !holds));
@@ -118,36 +124,37 @@ fn comparison(terms: &Terms, condition: Term) -> Option<Comparison> {
     Some((pair, range, true))
 }
 
-impl Differences {
-    /// It is `None` if the comparisons among `conditions` cannot all hold.
-    fn new(terms: &Terms, conditions: &[Term]) -> Option<Differences> {
+impl DifferenceBounds {
+    /// The matrix for the comparisons among `conditions`, or `None` if it shows that they cannot all hold.
+    fn new(terms: &Terms, conditions: &[Term]) -> Option<DifferenceBounds> {
         let layout = &terms.layout;
         let bounds: Vec<Bounds> = layout.before.iter().chain(&layout.after).copied().chain([(0, 0)]).collect();
         let row = |(a, own): (usize, &Bounds)| {
             (0..bounds.len()).map(|b| if a == b { 0 } else { own.1 - bounds[b].0 }).collect()
         };
-        let mut all = Differences { most: bounds.iter().enumerate().map(row).collect() };
+        let mut all = DifferenceBounds { most: bounds.iter().enumerate().map(row).collect() };
         for pile in (0..layout.after.len()).filter(|_| layout.shrinking) {
             all.limit([layout.after.len() + pile, pile], 0)?;
         }
         let comparisons: Vec<Comparison> = conditions.iter().filter_map(|&it| comparison(terms, it)).collect();
         loop {
-            let mut has_news = false;
+            let mut is_tighter = false;
             for &([a, b], (low, high), holds) in &comparisons {
                 let (least, most) = all.between([a, b]);
                 let (low, high) = match holds {
                     true => (low, high),
                     false => (if least >= low { high + 1 } else { least }, if most <= high { low - 1 } else { most }),
                 };
-                has_news |= all.limit([a, b], high)? | all.limit([b, a], -low)?;
+                is_tighter |= all.limit([a, b], high)? | all.limit([b, a], -low)?;
             }
-            if !has_news {
+            if !is_tighter {
                 return Some(all);
             }
         }
     }
 
-    /// Learns that the first exceeds the second by at most so much. It tells whether that is news, or is `None` if it cannot be.
+    /// Records that size a exceeds size b by at most `most`, with all that follows. Gives whether that tightened the
+    /// matrix, or `None` if it is a contradiction.
     fn limit(&mut self, [a, b]: [usize; 2], most: i64) -> Option<bool> {
         if most >= self.most[a][b] {
             return Some(false);
@@ -161,10 +168,12 @@ impl Differences {
         Some(true)
     }
 
+    /// Bounds on size a minus size b.
     fn between(&self, [a, b]: [usize; 2]) -> Bounds {
         (-self.most[b][a], self.most[a][b])
     }
 
+    /// Whether the difference lies in the comparison's range, or `None` if the matrix does not tell.
     fn decide(&self, (pair, (low, high), _): Comparison) -> Option<bool> {
         let (least, most) = self.between(pair);
         let must = low <= least && most <= high;

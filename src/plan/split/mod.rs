@@ -1,13 +1,15 @@
-//! Splits a condition on A and B into cases, each a plain conjunction that says much about B.
+//! Splits a condition on the positions A and B of a move into *cases*: conjunctions that each decide much of B, so that
+//! the options can be listed without trying every B.
 //!
-//! There are five ways to split: by the alternatives of an "or", by how one pile changes, by whether a pile of B equals
-//! one of A, by which stones change, and by the value of a small number that stands beside stones.
-//! Any subset of them is correct; they differ only in speed.
+//! A case is simplified by constraint propagation, and then split again, in one of five ways: by the alternatives of an
+//! "or", by how one pile changes, by whether a pile of B equals a pile of A, by which stones change, or by the value of
+//! a small number on a board that also has stones. Splitting may stop at any point and the cases are still right; only
+//! the speed differs.
 
 mod differences;
 mod listing;
 mod pinning;
-mod settle;
+mod propagate;
 mod trials;
 
 use super::lower::Recipe;
@@ -16,20 +18,22 @@ use crate::base::budget::{Budget, with_stack};
 use crate::base::tuning::{Effort, Tuning};
 use crate::eval::Scheme;
 
-/// Work that splitting may spend before it has found anything, and for each case that it finds.
+/// The work that splitting may spend before it has found a case.
 const BASE_WORK: u64 = 3_000_000;
+/// The further work allowed for each case found, per stone or pile.
 const WORK_PER_CASE_AND_STONE: u64 = 200;
 /// Memory that splitting one condition may take.
 const MAX_BYTES: usize = 256 << 20;
 const MAX_PILE_CASES: usize = 5_000;
 const MAX_STONE_CASES: usize = 150_000;
 
+/// A conjunction of conditions on A, B and some witnesses.
 #[derive(Clone)]
 pub struct Case {
     pub conditions: Vec<Term>,
-    /// What is known of each stone or pile. Empty on `heaps`.
+    /// What is known of each stone or pile. The list is empty where a heap is replaced by a list of heaps.
     pub states: Vec<States>,
-    /// The variables of the `exists` that were opened.
+    /// The variables of the `exists` that were opened. They are unknowns like those of B.
     pub witnesses: Vec<Var>,
 }
 
@@ -39,16 +43,17 @@ impl Case {
         !self.states[..layout.stones].iter().any(|states| states.is_open())
     }
 
+    /// Whether the states let B differ from A.
     pub fn may_change(&self) -> bool {
         self.states.iter().any(|states| states.meets(States::CHANGED))
     }
 
-    /// Whether its states let B be A.
+    /// Whether the states let B be A.
     pub fn may_stay(&self) -> bool {
         self.states.iter().all(|states| states.meets(States::UNCHANGED))
     }
 
-    /// Its conditions, with those that say how each number changes.
+    /// The conditions of the case, together with conditions that say how each number changes.
     pub fn all_conditions(&self, terms: &mut Terms) -> Vec<Term> {
         let changes = self.states.iter().enumerate().skip(terms.layout.stones);
         let changes: Vec<Term> = changes.map(|(index, &states)| terms.in_states(index, states)).collect();
@@ -61,6 +66,7 @@ impl Case {
         self.witnesses.iter().copied().filter(is_live).collect()
     }
 
+    /// The same case, with one stone or pile further restricted to `states`.
     fn with_states(&self, index: usize, states: States) -> Case {
         let mut case = self.clone();
         case.states[index] = case.states[index] & states;
@@ -83,6 +89,7 @@ struct Splitter<'a> {
     setting: Setting<'a>,
     budget: &'a Budget,
     effort: Effort,
+    /// The finished cases.
     cases: Vec<Case>,
     work_limit: u64,
 }
@@ -90,7 +97,8 @@ struct Splitter<'a> {
 /// Splitting would give too many cases, or take too long.
 struct TooMany;
 
-/// Cases that together hold exactly when `condition` does, for any A of which the assumed conditions hold. They may overlap.
+/// Cases that together hold exactly when `condition` does, for any A of which the assumed conditions hold. They may
+/// overlap. If the effort `most` proves too costly, lower efforts are tried.
 pub fn split(terms: &mut Terms, condition: Term, most: Effort, setting: Setting, budget: &Budget) -> Vec<Case> {
     let width = if terms.layout.paired { terms.layout.after.len() } else { 0 };
     // An equation that holds of A may turn a count of B into a count of what changes.
@@ -98,8 +106,7 @@ pub fn split(terms: &mut Terms, condition: Term, most: Effort, setting: Setting,
         setting.assumed.iter().filter(|&&it| terms.layout.has_only_stones() && terms.as_equation(it).is_some());
     let conditions = [condition].into_iter().chain(equations.copied()).collect();
     let whole = Case { conditions, states: vec![terms.possible_states(); width], witnesses: Vec::new() };
-    let size: usize =
-        terms.within_term(condition, |_| true).into_iter().map(|term| terms.node(term).children().len()).sum();
+    let size: usize = terms.subterms(condition).into_iter().map(|term| terms.node(term).children().len()).sum();
     let efforts =
         [most, Effort::Alternatives, Effort::None].into_iter().filter(|&effort| effort <= most && !budget.must_stop());
     let found = efforts.into_iter().find_map(|effort| {
@@ -115,7 +122,9 @@ pub fn split(terms: &mut Terms, condition: Term, most: Effort, setting: Setting,
 
 impl Splitter<'_> {
     fn split(&mut self, case: Case) -> Result<(), TooMany> {
-        let Some(case) = self.settle(case).and_then(|case| self.eliminate(case)) else { return self.afford() };
+        let Some(case) = self.propagate(case).and_then(|case| self.shorten_by_equations(case)) else {
+            return self.check_limits();
+        };
         let layout = &self.terms.layout;
         let on_stones = !case.is_closed(layout);
         let is_fixed = |number| case.states.get(number) == Some(&States::UNCHANGED);
@@ -138,12 +147,10 @@ impl Splitter<'_> {
                 return self.split_by_value(&case, number);
             }
             if let Some(pile) = self.pile_to_split(&case) {
-                let classes = [States::UNCHANGED, States::REMOVED, States::ADDED]
+                let mut classes = [States::UNCHANGED, States::REMOVED, States::ADDED]
                     .into_iter()
                     .filter(|&class| case.states[pile].meets(class));
-                return classes
-                    .into_iter()
-                    .try_for_each(|class| with_stack(|| self.split(case.with_states(pile, class))));
+                return classes.try_for_each(|class| with_stack(|| self.split(case.with_states(pile, class))));
             }
             if self.try_differences(&case) || on_stones && self.try_changes(&case) {
                 return Ok(());
@@ -157,7 +164,8 @@ impl Splitter<'_> {
         }
     }
 
-    /// Runs a way of splitting that may turn out too costly, and then leaves no trace. Returns whether it worked.
+    /// Tries a way of splitting, and returns whether it worked. If it proves too costly, its cases are dropped and its
+    /// work is refunded.
     fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<(), TooMany>) -> bool {
         let before = self.cases.len();
         let spare = self.work_limit.saturating_sub(self.terms.work);
@@ -169,6 +177,7 @@ impl Splitter<'_> {
         has_worked
     }
 
+    /// Makes one case for each alternative of the "or" that is the condition with index `at`.
     fn split_or(&mut self, case: &Case, at: usize) -> Result<(), TooMany> {
         let negated = self.terms.as_or(case.conditions[at]).expect("an \"or\" was chosen").to_vec();
         negated.into_iter().try_for_each(|negated| {
@@ -178,8 +187,9 @@ impl Splitter<'_> {
         })
     }
 
+    /// Adds a case to the results, unless it turns out to allow no move.
     fn finish(&mut self, mut case: Case) -> Result<(), TooMany> {
-        // What is left about a stone that flips often just says which way.
+        // A stone that must change can often change in only one direction, and knowing which may remove a condition.
         let flipped: Vec<usize> =
             (0..self.terms.layout.stones).filter(|&at| case.states[at] == States::CHANGED).collect();
         for (&stone, way) in
@@ -187,9 +197,9 @@ impl Splitter<'_> {
         {
             if !case.conditions.is_empty()
                 && case.states[stone] == States::CHANGED
-                && self.settle(case.with_states(stone, way)).is_none()
+                && self.propagate(case.with_states(stone, way)).is_none()
             {
-                let Some(other) = self.settle(case.with_states(stone, !way)) else { return Ok(()) };
+                let Some(other) = self.propagate(case.with_states(stone, !way)) else { return Ok(()) };
                 case = other;
             }
         }
@@ -197,10 +207,11 @@ impl Splitter<'_> {
             self.work_limit += WORK_PER_CASE_AND_STONE * (case.states.len() as u64 + 1);
             self.cases.push(case);
         }
-        self.afford()
+        self.check_limits()
     }
 
-    fn afford(&self) -> Result<(), TooMany> {
+    /// Fails if splitting has made too many cases, or used too much work or memory.
+    fn check_limits(&self) -> Result<(), TooMany> {
         let most = if self.terms.layout.has_stones() { MAX_STONE_CASES } else { MAX_PILE_CASES };
         let affordable = self.cases.len() <= most
             && self.terms.work <= self.work_limit
@@ -208,7 +219,8 @@ impl Splitter<'_> {
         if affordable || self.effort == Effort::None { Ok(()) } else { Err(TooMany) }
     }
 
-    /// For an "or": the fewest and the most things about B that one of its alternatives fixes.
+    /// The fewest and the most things about B that one alternative of an "or" fixes, or `None` if the condition is not
+    /// an "or" that is worth splitting.
     fn pins_of_or(&self, condition: Term) -> Option<(usize, usize)> {
         let negated = self
             .terms
@@ -247,7 +259,8 @@ impl Splitter<'_> {
         }
     }
 
-    /// A pile about whose change some condition asks from within, where knowing it would simplify that.
+    /// The first pile whose direction of change is tested inside a larger condition and is not yet known, or `None` if
+    /// no pile is like that.
     fn pile_to_split(&mut self, case: &Case) -> Option<usize> {
         if self.terms.layout.has_only_stones() || !self.terms.layout.paired {
             return None;
@@ -255,7 +268,7 @@ impl Splitter<'_> {
         let undecided = |pile: usize| ![States::UNCHANGED, States::REMOVED, States::ADDED].contains(&case.states[pile]);
         let mut piles = Vec::new();
         for &condition in &case.conditions {
-            for inner in self.terms.within_term(condition, |term| self.terms.uses_after(term)).into_iter().skip(1) {
+            for inner in self.terms.subterms_where(condition, |term| self.terms.uses_after(term)).into_iter().skip(1) {
                 let question = match self.terms.node(inner).clone() {
                     Node::Max(items) if items.len() == 2 => {
                         self.terms.if_it_fits(|terms| terms.at_most(items[0], items[1]))
@@ -263,7 +276,7 @@ impl Splitter<'_> {
                     _ => Some(inner),
                 };
                 let change = question.and_then(|question| self.terms.as_pile_change(question));
-                // It must be a question that the split answers.
+                // The test must be one that the split answers.
                 piles.extend(
                     change
                         .filter(|&(pile, may, must)| undecided(pile) && !(may & !must).meets(States::CHANGED))

@@ -1,26 +1,30 @@
-//! Splits a case by the value of a number that stands beside stones, such as the place of a token or whose turn it is.
+//! Splits a case by the value of a number, such as the place of a token or whose turn it is, on a board that also has
+//! stones.
 //!
-//! With the number pinned, the case says plainly what happens to each stone, and so becomes a bit mask.
+//! With the number *pinned* to one value, the case says plainly what happens to each stone, and so becomes a bit mask.
 
 use super::{Case, Splitter, TooMany};
 use crate::base::budget::with_stack;
 use crate::base::tuning::Effort;
 use crate::plan::term::{Node, Rewriter, Term, Var};
 
-/// A number that decides which stones change is split on if it has at most so many values.
+/// A number that decides which stones change is split on if it has at most this many values.
 const MAX_VALUES: i64 = 4096;
-/// One that a case only asks about is pinned if it has at most the first number of values, of which at most the second pass.
+/// Once the stones are decided, a number is pinned only if it has at most this many values.
 const MAX_TRIED: i64 = 512;
+/// Of those values, at most this many may satisfy the case.
 const MAX_PASSING: usize = 16;
-/// No case has more numbers pinned for that second reason, for the cases multiply.
+/// Once the stones are decided, a case with this many pinned numbers gets no more, because the cases multiply.
 const MAX_PINNED: usize = 6;
 
 impl Splitter<'_> {
+    /// Whether the board has both stones and numbers.
     fn has_both_kinds(&self) -> bool {
         self.terms.layout.has_stones() && !self.terms.layout.numbers().is_empty()
     }
 
-    /// A number that some condition mentions together with an undecided stone of B. Those of B come first.
+    /// A small number that some condition mentions together with a stone of B, or `None` if no condition does, or every
+    /// stone is decided. A number of B is preferred to a number of A.
     pub(super) fn number_among_open_stones(&self, case: &Case) -> Option<Var> {
         let terms = &*self.terms;
         if !self.has_both_kinds() || case.is_closed(&terms.layout) {
@@ -62,11 +66,12 @@ impl Splitter<'_> {
         self.finish(case)
     }
 
-    /// Whether it says that one variable has one value.
+    /// Whether a condition says that one variable has one value.
     fn is_pin(&self, condition: Term) -> bool {
         self.terms.as_equation(condition).is_some_and(|(core, _)| matches!(self.terms.node(core), Node::Var(_)))
     }
 
+    /// The case with `number` fixed at `value`.
     fn pinned(&mut self, case: &Case, number: Var, value: i64) -> Case {
         let terms = &mut *self.terms;
         let mut rewriter = Rewriter::replacing([(number, terms.constant(value))]);

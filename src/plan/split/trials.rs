@@ -7,24 +7,25 @@ use crate::base::tuning::{Effort, Method};
 use crate::plan::machine::{Machine, Registers};
 use crate::plan::term::{Node, States, Term, Terms};
 
-/// An opaque term takes about as long as so many others.
+/// An opaque term takes about as long to evaluate as this many other terms.
 const OPAQUE_COST: u64 = 200;
 /// No set of more changes than this is tried.
 const MAX_CHANGES: usize = 16;
 
-/// One stone coming or going, with what it uses of each count.
+/// One stone being added or removed.
 struct Change {
     stone: usize,
     way: States,
+    /// The weight of the change in each count.
     uses: Vec<i64>,
 }
 
 impl Splitter<'_> {
-    /// Returns whether it split the case, which it does only if that evaluates at most `allowed` terms.
+    /// Splits a case by trials, if that evaluates at most `allowed` terms. Returns whether it did.
     ///
-    /// If no count tells a stone that comes from one that goes, a listing can leave that open, and so make fewer cases.
-    /// Trials then give way if there is `a_listing_to_come`.
-    pub(super) fn try_trials(&mut self, case: &Case, allowed: u64, a_listing_to_come: bool) -> bool {
+    /// If no count tells a stone that is added from one that is removed, a listing can leave the direction open, and so
+    /// make fewer cases. So if `listing_follows`, such a case is left to the listing.
+    pub(super) fn try_trials(&mut self, case: &Case, allowed: u64, listing_follows: bool) -> bool {
         let (tests, others): (Vec<Term>, Vec<Term>) =
             case.conditions.iter().partition(|&&condition| is_about_changes(self.terms, condition, &case.states));
         let open = || (0..self.terms.layout.stones).filter(|&stone| case.states[stone].is_open());
@@ -34,19 +35,19 @@ impl Splitter<'_> {
         let mut changes: Vec<Change> =
             open().flat_map(|stone| ways(stone).map(move |way| Change { stone, way, uses: Vec::new() })).collect();
         let mut room: Vec<i64> =
-            tests.iter().filter_map(|&test| count(self.terms, test, &case.states, &mut changes)).collect();
+            tests.iter().filter_map(|&test| limit_on_changes(self.terms, test, &case.states, &mut changes)).collect();
         let is_needed = room.len() < tests.len() || self.setting.tuning.eager && self.effort == Effort::Full;
         let is_indifferent = |pair: &[Change]| pair[0].stone == pair[1].stone && pair[0].uses == pair[1].uses;
-        let gives_way = a_listing_to_come && changes.windows(2).any(is_indifferent);
+        let gives_way = listing_follows && changes.windows(2).any(is_indifferent);
         if room.is_empty() || !is_needed || gives_way || !self.setting.tuning.allows(Method::Trials) {
             return false;
         }
         let all = self.terms.and(tests);
         let cost = |term| if let Node::Opaque(..) = self.terms.node(term) { OPAQUE_COST } else { 1 };
-        let cost = self.terms.within_term(all, |_| true).into_iter().map(cost).sum::<u64>() + changes.len() as u64;
+        let cost = self.terms.subterms(all).into_iter().map(cost).sum::<u64>() + changes.len() as u64;
         let mut left = allowed / cost;
         let mut count = |_: &[&Change]| left.checked_sub(1).map(|fewer| left = fewer).ok_or(TooMany);
-        if each_set(&changes, &mut room, &mut Vec::new(), &mut count).is_err() {
+        if for_each_set(&changes, &mut room, &mut Vec::new(), &mut count).is_err() {
             self.terms.work += allowed / cost;
             return false;
         }
@@ -58,13 +59,15 @@ impl Splitter<'_> {
             for set in this.passing_sets(all, &unchanged.states, &changes, &mut room)? {
                 let mut own = unchanged.clone();
                 set.into_iter().for_each(|(stone, way)| own.states[stone] = way);
-                this.settle(own).map_or(Ok(()), |own| this.finish_listed(own))?;
+                this.propagate(own).map_or(Ok(()), |own| this.finish_listed(own))?;
             }
             Method::Trials.note();
             Ok(())
         })
     }
 
+    /// The sets of `changes` that fit in `room` and satisfy `test`, when the other stones have their `unchanged`
+    /// states.
     fn passing_sets(
         &mut self,
         test: Term,
@@ -83,9 +86,9 @@ impl Splitter<'_> {
         };
         changes.iter().for_each(|change| put(&mut machine, change.stone, unchanged[change.stone]));
         let mut passing = Vec::new();
-        each_set(changes, room, &mut Vec::new(), &mut |set| {
+        for_each_set(changes, room, &mut Vec::new(), &mut |set| {
             set.iter().for_each(|change| put(&mut machine, change.stone, change.way));
-            machine.load_all(std::iter::empty());
+            machine.load_position(std::iter::empty());
             if machine.holds(test) {
                 passing.push(set.iter().map(|change| (change.stone, change.way)).collect());
             }
@@ -96,10 +99,10 @@ impl Splitter<'_> {
     }
 }
 
-/// Whether a condition asks only how the open stones change, and not whether one that stays is there.
+/// Whether a condition asks only how the open stones change, and not whether an unchanged stone is present.
 fn is_about_changes(terms: &Terms, condition: Term, known: &[States]) -> bool {
     terms.locals(condition).is_empty()
-        && terms.within_term(condition, |_| true).into_iter().all(|term| match *terms.node(term) {
+        && terms.subterms(condition).into_iter().all(|term| match *terms.node(term) {
             Node::Stone(stone, states) => {
                 let stays = known[stone as usize] & States::UNCHANGED;
                 known[stone as usize].is_open() && !(stays.meets(states) && stays.meets(!states))
@@ -110,8 +113,9 @@ fn is_about_changes(terms: &Terms, condition: Term, known: &[States]) -> bool {
         })
 }
 
-/// If a condition limits a weighted count of the changes: the limit. Each change is told its weight.
-fn count(terms: &Terms, condition: Term, known: &[States], changes: &mut [Change]) -> Option<i64> {
+/// The limit that a condition puts on a weighted count of the changes, or `None` if it is no such condition. With a
+/// limit, the weight of each change is appended to its `uses`.
+fn limit_on_changes(terms: &Terms, condition: Term, known: &[States], changes: &mut [Change]) -> Option<i64> {
     let (core, (low, high)) = terms.as_range(condition)?;
     let (items, mut at_rest) = terms.summands(core);
     let mut weights = vec![0; changes.len()];
@@ -130,7 +134,7 @@ fn count(terms: &Terms, condition: Term, known: &[States], changes: &mut [Change
 }
 
 /// Visits `chosen`, and each set that adds some of `changes` to it and fits in the room that the counts have left.
-fn each_set<'c>(
+fn for_each_set<'c>(
     changes: &'c [Change],
     room: &mut [i64],
     chosen: &mut Vec<&'c Change>,
@@ -143,7 +147,7 @@ fn each_set<'c>(
         if fits && chosen.last().is_none_or(|last| last.stone != change.stone) {
             room.iter_mut().zip(&change.uses).for_each(|(room, used)| *room -= used);
             chosen.push(change);
-            let visited = each_set(&changes[at + 1..], room, chosen, visit);
+            let visited = for_each_set(&changes[at + 1..], room, chosen, visit);
             chosen.pop();
             room.iter_mut().zip(&change.uses).for_each(|(room, used)| *room += used);
             visited?;

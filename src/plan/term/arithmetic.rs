@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Bounds, Function, MAGNITUDE, Node, Probe, States, Term, Terms, bounds_of_sum, is_endless, magnitude};
+use super::{Bounds, Function, MAGNITUDE, Node, Probe, States, Term, Terms, bounds_of_sum, is_unbounded, magnitude};
 use crate::base::convert::Convert;
 
-/// At an opaque number of this size or more, a plan gives up.
+/// A plan gives up if an opaque number has this magnitude or more.
 pub const PROBE_MAGNITUDE: i64 = 1 << 60;
 
 /// A few summands of a sum, each with its factor.
@@ -31,6 +31,7 @@ impl Terms {
         }
     }
 
+    /// The sum of `constant` and of `factor * term` for each item, with like terms collected.
     pub fn linear(&mut self, items: impl IntoIterator<Item = (Term, i64)>, constant: i64) -> Term {
         let mut flat = Vec::<(Term, i128)>::new();
         let mut constant = i128::from(constant);
@@ -102,8 +103,8 @@ impl Terms {
         }
     }
 
-    /// Splits a sum into parts that take their extremes independently, each with its bounds. A pile
-    /// before and after is one part when it can only shrink.
+    /// Splits a sum into groups that reach their extremes independently, each with its bounds. If piles can only
+    /// shrink, a pile's sizes in A and in B form one group, because the second is at most the first.
     pub(super) fn groups(&self, items: &[(Term, i64)]) -> Vec<(Group, Bounds)> {
         let var = |term| if let Node::Var(var) = self.node(term) { Some(*var) } else { None };
         let piles = if self.layout.shrinking && !self.layout.has_stones() { self.layout.before.len() } else { 0 };
@@ -143,6 +144,7 @@ impl Terms {
         self.linear([(term, 1)], by)
     }
 
+    /// The term `function(x, y)`, simplified.
     pub fn apply(&mut self, function: Function, x: Term, y: Term) -> Term {
         let (x, y) = if function.commutes() && self.as_constant(y).is_none() && (self.as_constant(x).is_some() || x > y)
         {
@@ -163,7 +165,7 @@ impl Terms {
                     return self.apply(function, reduced, y);
                 }
             }
-            (Function::Multiply | Function::Power, _) if is_endless(of_x) || is_endless(of_y) => {
+            (Function::Multiply | Function::Power, _) if is_unbounded(of_x) || is_unbounded(of_y) => {
                 return self.overflow();
             }
             _ => {}
@@ -172,7 +174,7 @@ impl Terms {
         self.intern(Node::Apply(function, x, y), low.into(), high.into())
     }
 
-    /// The greatest of some terms, of which there is at least one.
+    /// The greatest of the items, which must not be empty.
     pub fn max(&mut self, items: impl IntoIterator<Item = Term>) -> Term {
         let mut flat = Vec::new();
         for item in items {
@@ -224,7 +226,7 @@ impl Terms {
         }
     }
 
-    /// `entries[index]`, counting from 0. There is at least one entry.
+    /// `entries[index]`, counting from 0. `entries` must not be empty.
     pub fn look_up(&mut self, entries: Arc<[i64]>, index: Term) -> Term {
         let id = self.table_of(entries);
         self.look_up_in(id, index)
@@ -235,7 +237,7 @@ impl Terms {
         self.intern(Node::Lookup(id, index), low.into(), high.into())
     }
 
-    /// `items[index]`, counting from 0. There is at least one item.
+    /// `items[index]`, counting from 0. `items` must not be empty.
     pub fn select(&mut self, index: Term, items: Vec<Term>) -> Term {
         let clamp = |at: i64| at.clamp(0, items.len() as i64 - 1).to_usize();
         let reachable = &items[clamp(self.bounds(index).0)..=clamp(self.bounds(index).1)];
@@ -252,8 +254,8 @@ impl Terms {
 
     pub fn probe(&mut self, opaque: Term, probe: Probe) -> Term {
         let (low, high) = match probe {
-            Probe::Number if self.layout.endless => (i64::MIN, i64::MAX),
-            Probe::Size if self.layout.endless => (0, i64::MAX),
+            Probe::Number if self.layout.unbounded => (i64::MIN, i64::MAX),
+            Probe::Size if self.layout.unbounded => (0, i64::MAX),
             Probe::Number => (-PROBE_MAGNITUDE, PROBE_MAGNITUDE),
             Probe::Size => (0, PROBE_MAGNITUDE),
             Probe::Has(_) | Probe::Fails => (0, 1),
@@ -261,6 +263,7 @@ impl Terms {
         self.intern(Node::Probe(opaque, probe), low.into(), high.into())
     }
 
+    /// The smallest interval that contains the bounds of all the items.
     pub fn hull(&self, items: impl IntoIterator<Item = Term>) -> Bounds {
         items
             .into_iter()
@@ -270,6 +273,7 @@ impl Terms {
 }
 
 impl super::Lookup {
+    /// The entry at `index`, which is clamped to the table.
     #[inline]
     pub fn at(&self, index: i64) -> i64 {
         self.entries[index.clamp(0, self.entries.len() as i64 - 1).to_usize()]

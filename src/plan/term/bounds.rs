@@ -3,22 +3,23 @@
 use super::MAGNITUDE;
 use crate::base::convert::Convert;
 
-/// `i64::MIN` as the first, or `i64::MAX` as the second, means that there is no such bound. Only terms on an
-/// [endless](super::Layout::endless) layout have those.
+/// The least and the greatest value. `i64::MIN` as the first, or `i64::MAX` as the second, means that this bound is
+/// missing. Bounds are missing only on an [unbounded](super::Layout::unbounded) layout.
 pub type Bounds = (i64, i64);
 
-pub fn is_endless((low, high): Bounds) -> bool {
+/// Whether either bound is missing.
+pub fn is_unbounded((low, high): Bounds) -> bool {
     low == i64::MIN || high == i64::MAX
 }
 
-/// The greatest magnitude of an end that is there.
+/// The greater absolute value of the two bounds. A missing bound counts as 0.
 pub fn magnitude((low, high): Bounds) -> i64 {
     let low = if low == i64::MIN { 0 } else { low.abs() };
     if high == i64::MAX { low } else { low.max(high.saturating_abs()) }
 }
 
-/// Bounds within [`MAGNITUDE`], or missing, that hold all from `low` to `high`.
-pub(super) fn loosened(low: i128, high: i128) -> Bounds {
+/// Bounds that contain `low..=high`, each of which is within [`MAGNITUDE`] or missing.
+pub(super) fn widened(low: i128, high: i128) -> Bounds {
     let most = i128::from(MAGNITUDE);
     (
         if low < -most { i64::MIN } else { low.min(most).narrow::<i64>() },
@@ -26,7 +27,8 @@ pub(super) fn loosened(low: i128, high: i128) -> Bounds {
     )
 }
 
-/// Bounds on a constant plus some multiples of numbers, of any size.
+/// Bounds on `constant` plus `factor * x` for each item, where x lies within the item's bounds. This cannot overflow: a
+/// bound that would be too large is missing.
 pub fn bounds_of_sum(items: impl IntoIterator<Item = (Bounds, i64)>, constant: i64) -> Bounds {
     let mut least = Some(i128::from(constant));
     let mut most = Some(i128::from(constant));
@@ -38,7 +40,7 @@ pub fn bounds_of_sum(items: impl IntoIterator<Item = (Bounds, i64)>, constant: i
         least = plus(least, low);
         most = plus(most, high);
     }
-    loosened(least.unwrap_or(i128::MIN), most.unwrap_or(i128::MAX))
+    widened(least.unwrap_or(i128::MIN), most.unwrap_or(i128::MAX))
 }
 
 #[cfg(test)]

@@ -1,4 +1,5 @@
-//! Removes `exists`, maxima, choices and division from linear conditions, so that intervals can decide them.
+//! Quantifier elimination. It removes `exists`, maxima, `if` and division from linear conditions, so that interval
+//! evaluation can decide them.
 
 use super::{Fold, Function, Node, Rewriter, Term, Terms, Var};
 use crate::base::budget::with_stack;
@@ -7,22 +8,23 @@ use crate::base::budget::with_stack;
 const WORK: u64 = 1_000_000;
 
 impl Terms {
-    /// An equal condition without loops, if one is found.
+    /// An equivalent condition that has no loop, or `None` if none is found within the work allowed.
     pub fn without_loops(&mut self, condition: Term) -> Option<Term> {
         let limit = self.work + WORK;
         self.if_it_fits(|terms| terms.eliminate(condition, limit))?
     }
 
-    /// Whether some part of it is left to the literal evaluator.
+    /// Whether some part of the term is left to the literal evaluator.
     pub fn is_opaque(&self, term: Term) -> bool {
-        self.within_term(term, |_| true).into_iter().any(|part| matches!(self.node(part), Node::Opaque(..)))
+        self.subterms(term).into_iter().any(|part| matches!(self.node(part), Node::Opaque(..)))
     }
 
+    /// Removes the loops, innermost first. The result is `None` if a loop resists, or [`Terms::work`] reaches `limit`.
     fn eliminate(&mut self, mut condition: Term, limit: u64) -> Option<Term> {
         loop {
             condition = self.linearised(condition, limit)?;
             // A term is made after its parts, so the first loop has none inside it.
-            let inside = self.within_term(condition, |_| true).into_iter();
+            let inside = self.subterms(condition).into_iter();
             let Some(first) = inside.filter(|&term| matches!(self.node(term), Node::Loop(..))).min() else {
                 return Some(condition);
             };
@@ -35,7 +37,9 @@ impl Terms {
         }
     }
 
-    /// A condition that is free of `var`, and holds when some value within its bounds satisfies `body`.
+    /// A condition that is free of `var`, and holds when some value within the bounds of `var` satisfies `body`. This
+    /// is Fourier–Motzkin elimination, with a split into cases where a part of `body` is not a plain bound. The result
+    /// is `None` if no such split helps, or the work runs out.
     fn exists(&mut self, var: Var, body: Term, limit: u64) -> Option<Term> {
         let (least, most) = self.var_bounds(var);
         let (own, mut others): (Vec<_>, Vec<_>) =
@@ -60,7 +64,7 @@ impl Terms {
             lows.extend(low);
             highs.extend(high);
         }
-        // Between whole numbers there is a whole number, unless they are in the wrong order.
+        // A value exists just when no lower bound exceeds an upper bound, since all the bounds are integers.
         others.extend(
             lows.iter()
                 .flat_map(|&low| highs.iter().map(move |&high| (low, high)))
@@ -69,7 +73,8 @@ impl Terms {
         Some(self.and(others))
     }
 
-    /// If `condition` only puts `var` between two terms: those two.
+    /// The lower and the upper bound that `condition` puts on `var`, either of which may be absent, or `None` if the
+    /// condition is not linear in `var`.
     fn limits_on(&mut self, var: Var, condition: Term) -> Option<(Option<Term>, Option<Term>)> {
         let Node::Within(core, low, high) = *self.node(condition) else { return None };
         let (factor, rest) = self.isolate(core, var)?;
@@ -85,12 +90,13 @@ impl Terms {
         Some((low.map(|end| solve(end, true)), high.map(|end| solve(end, false))))
     }
 
-    /// Conditions of which one holds, each with a part of `condition` and what that part then equals.
+    /// A split of `condition` into cases, or `None` if it has no "or" or inner comparison to split on. Each case is an
+    /// assumption, with a subterm of `condition` and the truth value that the subterm then has.
     fn cases(&mut self, var: Var, condition: Term) -> Option<Vec<(Term, (Term, Term))>> {
         if let Some(negated) = self.as_or(condition).map(<[Term]>::to_vec) {
             return Some(negated.into_iter().map(|negated| (self.not(negated), (condition, Term::TRUE))).collect());
         }
-        let mut inside = self.within_term(condition, |term| self.mentions(term, var));
+        let mut inside = self.subterms_where(condition, |term| self.mentions(term, var));
         inside.sort_unstable();
         let (term, core, low, high) = inside.into_iter().find_map(|term| match *self.node(term) {
             Node::Within(core, low, high) if term != condition => Some((term, core, low, high)),
@@ -104,9 +110,11 @@ impl Terms {
         Some(outside.chain([(term, (term, Term::TRUE))]).collect())
     }
 
+    /// An equivalent condition, with quotients multiplied out and maxima and `if`s split into pieces where possible, or
+    /// `None` if the work runs out or a term overflows.
     fn linearised(&mut self, mut condition: Term, limit: u64) -> Option<Term> {
         while self.work < limit && !self.overflowed {
-            let inside = self.within_term(condition, |_| true).into_iter();
+            let inside = self.subterms(condition).into_iter();
             let simpler = |term| Some((term, self.multiplied_out(term).or_else(|| self.in_pieces(term))?));
             let pairs: Vec<_> = inside.filter_map(simpler).collect();
             if pairs.is_empty() {
@@ -117,7 +125,8 @@ impl Terms {
         None
     }
 
-    /// A comparison with a maximum or a choice in it, as one comparison for each value that that may take.
+    /// A comparison that has a maximum or an `if` as a summand, rewritten as one comparison for each value that the
+    /// summand may take, or `None` for any other condition.
     fn in_pieces(&mut self, condition: Term) -> Option<Term> {
         let Node::Within(core, low, high) = *self.node(condition) else { return None };
         self.summands(core).0.into_iter().find_map(|(item, factor)| {
@@ -141,14 +150,16 @@ impl Terms {
         self.and(each)
     }
 
-    /// A comparison with a quotient in it, as from `a <= h / 2` to `2 * a <= h`.
+    /// A comparison with its quotient multiplied out, as `a <= h / 2` becomes `2 * a <= h`, or `None` if the condition
+    /// has no suitable quotient.
     fn multiplied_out(&mut self, condition: Term) -> Option<Term> {
         let Node::Within(core, low, high) = *self.node(condition) else { return None };
         let (quotient, sign, dividend, divisor) = self.summands(core).0.into_iter().find_map(|(item, sign)| {
             let Node::Apply(Function::Divide, dividend, divisor) = *self.node(item) else { return None };
             self.as_constant(divisor).filter(|&by| by > 0 && sign.abs() == 1).map(|by| (item, sign, dividend, by))
         })?;
-        // The core times the divisor, but for the remainder, which is added if the sign is positive.
+        // This is `core * divisor`, plus the remainder of the division times `sign`. The slack allows for that
+        // remainder.
         let scaled = self.linear([(core, divisor), (quotient, -sign * divisor), (dividend, sign)], 0);
         let slack = if sign > 0 { (0, divisor - 1) } else { (1 - divisor, 0) };
         let end = |end: i64, slack| {

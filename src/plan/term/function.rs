@@ -1,9 +1,9 @@
 //! The non-linear functions of terms, made total, with bounds on their values.
 
-use super::{Bounds, is_endless};
+use super::{Bounds, is_unbounded};
 use crate::eval::ops;
 
-/// Where the language has an error, these have some harmless value.
+/// A function of two numbers. Where the language raises an error, as for `x / 0`, the function has some harmless value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Function {
     Multiply,
@@ -13,7 +13,7 @@ pub enum Function {
     Gcd,
     Power,
     Bit,
-    /// Of the first argument.
+    /// The integer square root of the first argument. The second is ignored.
     Isqrt,
 }
 
@@ -37,8 +37,8 @@ impl Function {
         }
     }
 
-    /// Bounds on the value. They saturate where it may overflow. The arguments of a product or a power must have
-    /// their bounds; those of the others may lack one.
+    /// Bounds on the value, given bounds on the arguments. They saturate where the value may overflow. An argument may
+    /// lack a bound, except in a product or a power.
     pub fn bounds(self, x: Bounds, y: Bounds) -> Bounds {
         let corners = || {
             let values = [self.apply(x.0, y.0), self.apply(x.0, y.1), self.apply(x.1, y.0), self.apply(x.1, y.1)];
@@ -46,7 +46,7 @@ impl Function {
         };
         let largest = |(low, high): Bounds| high.max(-low);
         match self {
-            _ if is_endless(x) || is_endless(y) => self.endless_bounds(x, y),
+            _ if is_unbounded(x) || is_unbounded(y) => self.bounds_if_unbounded(x, y),
             _ if x.0 == x.1 && y.0 == y.1 => corners(),
             Self::Multiply | Self::Isqrt => corners(),
             Self::Divide if y.0 > 0 || y.1 < 0 => corners(),
@@ -66,7 +66,8 @@ impl Function {
         }
     }
 
-    fn endless_bounds(self, x: Bounds, y: Bounds) -> Bounds {
+    /// Bounds on the value when an argument lacks a bound.
+    fn bounds_if_unbounded(self, x: Bounds, y: Bounds) -> Bounds {
         let by_constant = y.0 == y.1 && y.0 > 0;
         let share = |end, missing| if end == missing { end } else { ops::divide(end, y.0) };
         match self {

@@ -1,9 +1,9 @@
-//! Connected parts of a set of named stones, as a label on each stone.
+//! The connected components of a set of named stones, given as a label on each stone.
 
 use super::{Bounds, Node, Term, Terms};
 use crate::base::convert::Convert;
 
-/// Writes, for each stone, the least stone of its connected part, or -1 if it is not `inside`.
+/// Writes to `labels`, for each stone, the least stone of its connected component, or -1 if the stone is not `inside`.
 pub fn labels(adjacency: &[Vec<u32>], inside: impl Fn(usize) -> bool, labels: &mut Vec<i64>) {
     const UNSEEN: i64 = -2;
     labels.clear();
@@ -40,17 +40,18 @@ pub fn label_bounds(adjacency: &[Vec<u32>], inside: &[Bounds]) -> Vec<Bounds> {
 }
 
 impl Terms {
-    /// The connected parts of the set that holds each stone when its condition does.
-    pub fn parts(&mut self, inside: Vec<Term>) -> Term {
+    /// The connected components of a set of stones. `inside` has, for each stone, the condition that it is in the set.
+    pub fn components(&mut self, inside: Vec<Term>) -> Term {
         let bounds: Vec<Bounds> = inside.iter().map(|&condition| self.bounds(condition)).collect();
-        let parts = self.intern(Node::Parts(inside.into()), 0, 1);
+        let components = self.intern(Node::Components(inside.into()), 0, 1);
         self.work += bounds.len() as u64;
-        self.part_bounds.entry(parts).or_insert_with(|| label_bounds(&self.layout.adjacency, &bounds));
-        parts
+        self.component_bounds.entry(components).or_insert_with(|| label_bounds(&self.layout.adjacency, &bounds));
+        components
     }
 
-    pub fn label(&mut self, parts: Term, stone: u32) -> Term {
-        let (low, high) = self.part_bounds[&parts][stone as usize];
-        self.intern(Node::Label(parts, stone), low.into(), high.into())
+    /// The least stone in the component of `stone`, or -1 if `stone` is not in the set.
+    pub fn label(&mut self, components: Term, stone: u32) -> Term {
+        let (low, high) = self.component_bounds[&components][stone as usize];
+        self.intern(Node::Label(components, stone), low.into(), high.into())
     }
 }

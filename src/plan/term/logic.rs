@@ -6,8 +6,8 @@ use super::{Bounds, Fold, MAGNITUDE, Node, States, Term, Terms, ceiling, floor};
 use crate::base::convert::Convert;
 use crate::eval::ops::gcd;
 
-/// A conjunction of more items than this is slow to copy. In tests it is short.
-const LONG: usize = if cfg!(test) { 2 } else { 32 };
+/// A conjunction of more items than this is slow to copy. Tests use a small value, so that they reach that path.
+const LONG_CONJUNCTION: usize = if cfg!(test) { 2 } else { 32 };
 
 impl Terms {
     /// The states that the board allows a stone or a pile.
@@ -15,11 +15,13 @@ impl Terms {
         if self.layout.shrinking { !States::ADDED } else { States::ALL }
     }
 
+    /// The condition that a stone is in one of `states`.
     pub fn stone(&mut self, stone: u32, states: States) -> Term {
         self.stone_among(stone, states, self.possible_states())
     }
 
-    /// Whether a stone is in `states`, given that it is in `possible`. If A or B alone can say, it does.
+    /// The condition that a stone is in `states`, given that it is in `possible`. Where a condition on A alone or on B
+    /// alone will do, that is chosen.
     pub(super) fn stone_among(&mut self, stone: u32, states: States, possible: States) -> Term {
         let simple = [States::NONE, States::ALL, States::BEFORE, !States::BEFORE, States::AFTER, !States::AFTER];
         match simple
@@ -60,14 +62,14 @@ impl Terms {
         let high = high.map(|high| floor(high, divisor.into())).filter(|&high| most == i64::MAX || high < most.into());
         let is_too_large = |end: Option<i128>| end.is_some_and(|end| end.unsigned_abs() > MAGNITUDE as u128);
         match (low.unwrap_or(least.into()), high.unwrap_or(most.into())) {
-            _ if self.layout.endless && (is_too_large(low) || is_too_large(high)) => self.overflow(),
+            _ if self.layout.unbounded && (is_too_large(low) || is_too_large(high)) => self.overflow(),
             (low, high) if low > high => Term::FALSE,
             (low, high) => self.within_core(core, (low.narrow::<i64>(), high.narrow::<i64>())),
         }
     }
 
-    /// A sum of at least one multiple, as a factor times a sum that has no common factor and starts with a positive one.
-    /// It saves work to give the term for the `whole` sum.
+    /// A non-empty sum of multiples, written as a factor times a *core*: a sum whose coefficients are coprime, and
+    /// whose first coefficient is positive. `whole` is the term for the sum if the caller has it, which saves work.
     pub fn lowest_terms(&mut self, items: Vec<(Term, i64)>, whole: Option<Term>) -> (i64, Term) {
         let divisor =
             items.iter().fold(0, |divisor, item| gcd(divisor, item.1.unsigned_abs())) as i64 * items[0].1.signum();
@@ -75,7 +77,7 @@ impl Terms {
         (divisor, whole.filter(|_| divisor == 1).unwrap_or_else(|| self.linear(divided, 0)))
     }
 
-    /// `core` is no multiple of another term, and the range is a non-empty part of its bounds.
+    /// The condition `low <= core <= high`. `core` is in lowest terms, and the range is a non-empty part of its bounds.
     fn within_core(&mut self, core: Term, (low, high): Bounds) -> Term {
         let (least, most) = self.bounds(core);
         let open_low = if low == least { i64::MIN } else { low };
@@ -97,7 +99,7 @@ impl Terms {
                 let parts: Vec<Term> = parts.collect();
                 self.and(parts)
             }
-            // Spelling a long maximum out pays only where it tells the planner about B.
+            // Expanding a long maximum pays only where that tells the planner about B.
             Node::Max(items) if items.len() <= 4 || low == least && self.uses_after(core) => {
                 let mut all: Vec<Term> = items.iter().map(|&item| self.within(item, i64::MIN, open_high)).collect();
                 let any: Vec<Term> = items.iter().map(|&item| self.within(item, open_low, i64::MAX)).collect();
@@ -108,14 +110,15 @@ impl Terms {
         }
     }
 
-    /// If `condition` confines a term to a range: that term, and the range within its bounds.
+    /// The term that `condition` confines, and the range cut to that term's bounds, or `None` for another kind of
+    /// condition.
     pub fn as_range(&self, condition: Term) -> Option<(Term, Bounds)> {
         let Node::Within(core, low, high) = *self.node(condition) else { return None };
         let (least, most) = self.bounds(core);
         Some((core, (low.max(least), high.min(most))))
     }
 
-    /// If `condition` gives a term one value: that term and the value.
+    /// The term and the constant that `condition` equates, or `None` if it is not an equation.
     pub fn as_equation(&self, condition: Term) -> Option<(Term, i64)> {
         self.as_range(condition).and_then(|(core, (low, high))| (low == high).then_some((core, low)))
     }
@@ -149,10 +152,11 @@ impl Terms {
         self.in_table(term, id)
     }
 
+    /// Whether `term` is an entry of the ascending table `id`.
     pub(super) fn in_table(&mut self, term: Term, id: u32) -> Term {
         match *self.table(id).members(self.bounds(term)) {
             [] => Term::FALSE,
-            // An end of the 64-bit range would be taken for no end at all.
+            // `within` would read `i64::MIN` or `i64::MAX` as a missing bound.
             [i64::MIN, ..] | [.., i64::MAX] => self.overflow(),
             [only] => self.within(term, only, only),
             ref all @ [first, .., last] if last.abs_diff(first) == all.len() as u64 - 1 => {
@@ -182,7 +186,7 @@ impl Terms {
         }
     }
 
-    /// If `condition` is an "or": the negations of its alternatives.
+    /// The negations of the alternatives of `condition`, or `None` if it is not an "or".
     pub fn as_or(&self, condition: Term) -> Option<&[Term]> {
         let Node::Not(inner) = self.node(condition) else { return None };
         if let Node::And(items) = self.node(*inner) { Some(items) } else { None }
@@ -194,8 +198,12 @@ impl Terms {
             match self.node(item) {
                 Node::Const(0) => return Term::FALSE,
                 Node::Const(_) => {}
-                // A stone that a long conjunction rules out spares copying it.
-                Node::And(inner) if inner.len() > LONG && flat.len() < LONG && self.rules_out(inner, &flat) => {
+                // Finding a contradiction first saves copying a long conjunction.
+                Node::And(inner)
+                    if inner.len() > LONG_CONJUNCTION
+                        && flat.len() < LONG_CONJUNCTION
+                        && self.rules_out(inner, &flat) =>
+                {
                     return Term::FALSE;
                 }
                 Node::And(inner) => flat.extend(inner),
@@ -221,7 +229,7 @@ impl Terms {
         }
     }
 
-    /// Whether the items of a conjunction, which ascend, have the opposite of some condition on a stone.
+    /// Whether the ascending `conjunction` contains the negation of a condition on a stone from `conditions`.
     fn rules_out(&self, conjunction: &[Term], conditions: &[Term]) -> bool {
         conditions.iter().any(|&condition| {
             let Node::Stone(stone, states) = *self.node(condition) else { return false };
@@ -230,7 +238,7 @@ impl Terms {
         })
     }
 
-    /// Makes one condition of those on the same stone or on the same term. Returns whether it did.
+    /// Merges the items that are about the same stone, or that compare the same term. Returns whether any were merged.
     fn merge_literals(&mut self, items: &mut Vec<Term>) -> bool {
         let subject = |item: Term| match *self.node(item) {
             Node::Stone(stone, _) => Some((true, stone)),
@@ -263,7 +271,7 @@ impl Terms {
         !gone.is_empty()
     }
 
-    /// One range for `core`, and the holes that lie strictly inside it.
+    /// The comparisons `members` of `core`, merged into one range and the excluded ranges that lie strictly inside it.
     fn merge_ranges(&mut self, core: Term, members: &[Term]) -> Vec<Term> {
         let (mut low, mut high) = self.bounds(core);
         let mut holes = Vec::new();

@@ -3,7 +3,7 @@
 use super::{Fold, Node, Range, Rewriter, Term, Terms, Var};
 
 impl Terms {
-    /// A new variable that runs from `low` to `high`, unless that range is always empty.
+    /// A new variable that runs from `low` to `high`, or `None` if that range is always empty.
     pub fn range(&mut self, low: Term, high: Term) -> Option<Range> {
         let bounds = (self.bounds(low).0, self.bounds(high).1);
         (bounds.0 <= bounds.1).then(|| Range { var: self.fresh(bounds), low, high })
@@ -41,6 +41,7 @@ impl Terms {
         )
     }
 
+    /// The condition that `body` holds for some value in `range`. No loop is needed if the body fixes that value.
     fn any(&mut self, range: Range, body: Term) -> Term {
         let (inner, mut outer): (Vec<_>, Vec<_>) =
             self.conjuncts(body).into_iter().partition(|&part| self.mentions(part, range.var));
@@ -58,7 +59,8 @@ impl Terms {
         self.and(outer)
     }
 
-    /// The one value of the local `var` that can satisfy all the conditions, if they show one.
+    /// The only value of the local `var` that can satisfy all the conditions, or `None` if they do not show such a
+    /// value.
     pub(super) fn only_value(&mut self, var: Var, conditions: &[Term]) -> Option<Term> {
         conditions.iter().find_map(|&part| self.solve(part, var)).or_else(|| self.solve_bit(conditions, var))
     }
@@ -67,14 +69,16 @@ impl Terms {
         self.locals(term).contains(&local)
     }
 
-    /// The one value of `var` that can satisfy `condition`, if that is a plain equation in it.
+    /// The only value of `var` that can satisfy `condition`, or `None` unless that is an equation in which `var` has
+    /// the coefficient 1 or -1.
     pub fn solve(&mut self, condition: Term, var: Var) -> Option<Term> {
         let (core, value) = self.as_equation(condition)?;
         let (factor, rest) = self.isolate(core, var).filter(|(factor, _)| factor.abs() == 1)?;
         Some(self.linear([(rest, -factor)], factor * value))
     }
 
-    /// The same for a variable that is 0 or 1, if the conditions on it alone rule out one of the two.
+    /// The only possible value of a variable that is 0 or 1, or `None` unless the conditions on that variable alone
+    /// show that 0 and 1 exclude each other.
     fn solve_bit(&mut self, conditions: &[Term], var: Var) -> Option<Term> {
         if self.var_bounds(var) != (0, 1) {
             return None;
@@ -86,7 +90,8 @@ impl Terms {
         (self.and([zero, one]) == Term::FALSE).then_some(one)
     }
 
-    /// Writes `term` as `factor * var + rest`, if `var` is one of its summands and `rest` is free of it.
+    /// The factor and the rest in `term = factor * var + rest`, or `None` unless `var` is a summand and occurs nowhere
+    /// else.
     pub fn isolate(&mut self, term: Term, var: Var) -> Option<(i64, Term)> {
         let (mut items, constant) = self.summands(term);
         let at = items.iter().position(|item| *self.node(item.0) == Node::Var(var))?;

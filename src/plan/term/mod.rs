@@ -1,11 +1,11 @@
-//! Formulas over integers, shared and simplified as they are built.
+//! Formulas over integers, called *terms*, about the position A before a move and the position B after it.
 //!
-//! A term is a total function of the variables: it never fails, and a truth value is 0 or 1. Its
-//! bounds are known, and lie within ±2⁶², so evaluating it cannot overflow. Equal formulas are one
-//! term, which is how different wordings of a rule come to one plan.
+//! All terms live in one [`Terms`] store, which simplifies each as it is built and keeps one copy of equal nodes
+//! (hash-consing). That is how different wordings of a rule come to one plan.
 //!
-//! On an *endless* layout a bound may be missing. Such terms are exact for sizes as large as one likes, and
-//! are simplified and bounded, but never evaluated.
+//! A term is a total function of the variables: it never fails, and a truth value is 0 or 1. Its bounds are known, and
+//! lie within ±2⁶², so evaluating it cannot overflow. Only on an *unbounded* layout may a bound be missing. Such terms
+//! are exact for sizes as large as one likes, and are simplified and evaluated by intervals, but never on a position.
 
 mod arithmetic;
 mod bounds;
@@ -14,8 +14,11 @@ mod function;
 mod graph;
 mod logic;
 mod loops;
+mod node;
 mod rewrite;
 mod states;
+mod subterms;
+mod variables;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -29,11 +32,13 @@ use crate::base::source::Span;
 use crate::eval::Value;
 
 pub use arithmetic::{PROBE_MAGNITUDE, ceiling, floor};
-pub use bounds::{Bounds, bounds_of_sum, is_endless, magnitude};
+pub use bounds::{Bounds, bounds_of_sum, is_unbounded, magnitude};
 pub use function::Function;
 pub use graph::{label_bounds, labels};
+pub use node::{Fold, Node, Probe, Range};
 pub use rewrite::Rewriter;
 pub use states::{States, all_but};
+pub use variables::Layout;
 
 /// No term's value lies further from zero than this.
 pub const MAGNITUDE: i64 = (1 << 62) - 1;
@@ -42,6 +47,7 @@ const MAX_DEPTH: u16 = 600;
 
 pub type Map<K, V> = HashMap<K, V, FixedState>;
 
+/// A formula, as the index of its node in a [`Terms`] store.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Term(u32);
 
@@ -59,7 +65,8 @@ impl Term {
     }
 }
 
-/// A variable. Those of A come first, then those of B, then all others.
+/// A variable. Those of A come first, then those of B, then all others. A *local* is the variable of a loop or of a
+/// witness.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Var(pub u32);
 
@@ -69,112 +76,7 @@ impl Var {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Node {
-    Const(i64),
-    Var(Var),
-    /// A sum of multiples of terms, ascending by term, and a constant.
-    Linear(Box<[(Term, i64)]>, i64),
-    Apply(Function, Term, Term),
-    Max(Box<[Term]>),
-    If(Term, Term, Term),
-    /// The entry of a table of constants at an index from 0. An index outside it is clamped.
-    Lookup(u32, Term),
-    /// The same for a table of terms.
-    Select(Term, Box<[Term]>),
-    /// Whether a named stone is in one of these states.
-    Stone(u32, States),
-    /// Whether every stone in a range is in these states, apart from some, which ascend. On a large board this stands
-    /// for a long "and".
-    Stones(std::ops::Range<u32>, States, Box<[u32]>),
-    /// Whether a term lies between two constants. `i64::MIN` and `i64::MAX` mean no bound.
-    Within(Term, i64, i64),
-    /// Whether a term is in an ascending table.
-    InSet(Term, u32),
-    Not(Term),
-    /// "Or" is written as the negation of an "and".
-    And(Box<[Term]>),
-    Iff(Term, Term),
-    Loop(Fold, Range, Term),
-    /// The connected parts of a set of named stones, given whether each stone is in it. It has no
-    /// value of its own.
-    Parts(Box<[Term]>),
-    /// The least stone in a stone's connected part, or -1 if it is not in the set.
-    Label(Term, u32),
-    /// An expression that only the literal evaluator can work out, by its recipe's index and its
-    /// inputs. It has no value of its own.
-    Opaque(u32, Box<[Term]>),
-    Probe(Term, Probe),
-}
-
-/// What a loop makes of its body's values. Each gives 0 for none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Fold {
-    Any,
-    Sum,
-    Max,
-}
-
-/// A variable that runs from one term to another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Range {
-    pub var: Var,
-    pub low: Term,
-    pub high: Term,
-}
-
-/// A question about an opaque value. If evaluating that failed, all but `Fails` answer 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Probe {
-    Number,
-    Size,
-    /// Whether it holds the value with this index in [`Terms::values`].
-    Has(u32),
-    Fails,
-}
-
-/// The variables of a move.
-#[derive(Clone, Default)]
-pub struct Layout {
-    pub before: Vec<Bounds>,
-    pub after: Vec<Bounds>,
-    /// So many of the first variables are stones: they are 0 or 1, and appear only in [`Node::Stone`].
-    pub stones: usize,
-    /// For each variable, whether it counts what is *missing*: the absence of a stone, or the room left in a pile. That
-    /// makes a position that only grows one that only shrinks. It is empty if none does.
-    pub reversed: Vec<bool>,
-    /// On `stones`, if only some of them have variables: their ascending indices on the board. The rest are never there.
-    pub kept: Option<Arc<[u32]>>,
-    /// Each variable of B has its partner in A.
-    pub paired: bool,
-    /// No variable of B exceeds its partner. The variables are then all stones, or all numbers.
-    pub shrinking: bool,
-    /// B may be A.
-    pub may_stay: bool,
-    /// Some variable has no upper bound.
-    pub endless: bool,
-    pub adjacency: Arc<[Vec<u32>]>,
-}
-
-impl Layout {
-    pub fn has_stones(&self) -> bool {
-        self.stones > 0
-    }
-
-    /// The indices of the variables of B that are no stones.
-    pub fn numbers(&self) -> std::ops::Range<usize> {
-        self.stones..self.after.len()
-    }
-
-    pub fn is_reversed(&self, index: usize) -> bool {
-        self.reversed.get(index) == Some(&true)
-    }
-
-    pub fn has_only_stones(&self) -> bool {
-        self.has_stones() && self.numbers().is_empty()
-    }
-}
-
+/// What is recorded about each term when it is built.
 #[derive(Clone)]
 struct Info {
     bounds: Bounds,
@@ -185,6 +87,7 @@ struct Info {
     depth: u16,
 }
 
+/// A table of constants, with the least and the greatest entry.
 #[derive(Clone)]
 pub struct Lookup {
     pub entries: Arc<[i64]>,
@@ -192,6 +95,7 @@ pub struct Lookup {
     pub ascending: bool,
 }
 
+/// The store of all the terms over one layout.
 #[derive(Clone)]
 pub struct Terms {
     pub layout: Layout,
@@ -201,11 +105,13 @@ pub struct Terms {
     vars: Vec<(Bounds, bool)>,
     tables: Vec<Lookup>,
     table_ids: Map<Arc<[i64]>, u32>,
-    part_bounds: Map<Term, Vec<Bounds>>,
+    /// For each [`Node::Components`], the bounds on the label of each stone.
+    component_bounds: Map<Term, Vec<Bounds>>,
+    /// The constants that [`Probe::Has`] asks about.
     pub values: Vec<Value>,
     /// For a condition, the text that it first came from.
     pub spans: Map<Term, Span>,
-    /// Set when a term would pass [`MAGNITUDE`] or the limit on depth. What was built since is wrong.
+    /// Set when a term would exceed [`MAGNITUDE`] or the limit on depth. The terms built since then are wrong.
     pub overflowed: bool,
     /// A measure of the time spent on these terms.
     pub work: u64,
@@ -222,7 +128,7 @@ impl Terms {
             vars,
             tables: Vec::new(),
             table_ids: Map::default(),
-            part_bounds: Map::default(),
+            component_bounds: Map::default(),
             values: Vec::new(),
             spans: Map::default(),
             overflowed: false,
@@ -240,7 +146,7 @@ impl Terms {
         self.nodes.len()
     }
 
-    /// About how much memory they take.
+    /// About how much memory the terms take.
     pub fn bytes(&self) -> usize {
         128 * self.len()
     }
@@ -271,13 +177,14 @@ impl Terms {
         self.info[term.index()].uses_after
     }
 
+    /// The free variables of a term that belong to neither position, ascending.
     pub fn locals(&self, term: Term) -> &[Var] {
         &self.info[term.index()].locals
     }
 
-    /// Whether A alone decides it.
+    /// Whether A alone decides the value of a term.
     #[inline]
-    pub fn is_settled(&self, term: Term) -> bool {
+    pub fn depends_only_on_before(&self, term: Term) -> bool {
         !self.uses_after(term) && self.locals(term).is_empty()
     }
 
@@ -285,15 +192,17 @@ impl Terms {
         &self.tables[id as usize]
     }
 
+    /// The variable of A with this index.
     pub fn before(&self, index: usize) -> Var {
         Var(index.narrow::<u32>())
     }
 
+    /// The variable of B with this index.
     pub fn after(&self, index: usize) -> Var {
         Var((self.layout.before.len() + index).narrow::<u32>())
     }
 
-    /// Which variable of B this is, if it is one.
+    /// The index of `var` among the variables of B, or `None` if it is not a variable of B.
     pub fn after_index(&self, var: Var) -> Option<usize> {
         var.index().checked_sub(self.layout.before.len()).filter(|&index| index < self.layout.after.len())
     }
@@ -327,6 +236,7 @@ impl Terms {
         self.intern(Node::Const(value), value.into(), value.into())
     }
 
+    /// The id of the table with these entries, which is stored if it is new.
     fn table_of(&mut self, entries: Arc<[i64]>) -> u32 {
         self.work += entries.len() as u64 / 8;
         *self.table_ids.entry(entries.clone()).or_insert_with(|| {
@@ -336,19 +246,21 @@ impl Terms {
         })
     }
 
+    /// Records an overflow, and gives a meaningless term to go on with.
     fn overflow(&mut self) -> Term {
         self.overflowed = true;
         Term::ZERO
     }
 
-    /// The result of `build`, unless a term overflowed in it. That leaves no trace.
+    /// The result of `build`, or `None` if a term overflowed in it. Either way [`Terms::overflowed`] is left as it was.
     pub fn if_it_fits<T>(&mut self, build: impl FnOnce(&mut Terms) -> T) -> Option<T> {
-        let (result, fits) = Terms::watching(self, |terms| terms, build);
+        let (result, fits) = Terms::detect_overflow(self, |terms| terms, build);
         fits.then_some(result)
     }
 
-    /// Runs `build` on the owner of some terms, and tells whether all fitted in it. An overflow leaves no trace.
-    pub fn watching<O, T>(
+    /// Like [`Terms::if_it_fits`], for work on something that owns the terms. It gives the result of `build`, and
+    /// whether all terms fitted.
+    pub fn detect_overflow<O, T>(
         owner: &mut O,
         terms: fn(&mut O) -> &mut Terms,
         build: impl FnOnce(&mut O) -> T,
@@ -361,10 +273,10 @@ impl Terms {
     /// The term for `node`, whose values lie from `low` to `high`.
     fn intern(&mut self, node: Node, low: i128, high: i128) -> Term {
         let fits = |end: i128| end.unsigned_abs() <= MAGNITUDE as u128;
-        if !(fits(low) && fits(high) || self.layout.endless && low != high) {
+        if !(fits(low) && fits(high) || self.layout.unbounded && low != high) {
             return self.overflow();
         }
-        let bounds = bounds::loosened(low, high);
+        let bounds = bounds::widened(low, high);
         let node = if low == high { Node::Const(bounds.0) } else { node };
         self.work += 1;
         if let Some(index) = self.nodes.get_index_of(&node) {
@@ -393,7 +305,8 @@ impl Terms {
             Node::Var(var) if self.after_index(var).is_some() => info.uses_after = true,
             Node::Var(var) => info.locals.push(var),
             Node::Stone(_, states) | Node::Stones(_, states, _) => {
-                (info.uses_before, info.uses_after) = (states.needs_before(), states.needs_after())
+                info.uses_before = states.needs_before();
+                info.uses_after = states.needs_after();
             }
             Node::Loop(_, range, _) => info.locals.retain(|local| *local != range.var),
             _ => {}
@@ -401,74 +314,5 @@ impl Terms {
         info.locals.sort_unstable();
         info.locals.dedup();
         info
-    }
-
-    /// Every term within `root`, each once. It does not look inside those that `enter` refuses.
-    pub fn within_term(&self, root: Term, enter: impl Fn(Term) -> bool) -> Vec<Term> {
-        let mut found = IndexSet::<Term, FixedState>::default();
-        found.extend(enter(root).then_some(root));
-        let mut next = 0;
-        while let Some(&term) = found.get_index(next) {
-            found.extend(self.node(term).children().into_iter().filter(|&child| enter(child)));
-            next += 1;
-        }
-        found.into_iter().collect()
-    }
-
-    /// Whether some stone of A or B is in it.
-    pub fn has_stone(&self, root: Term) -> bool {
-        self.layout.has_stones()
-            && self
-                .within_term(root, |_| true)
-                .into_iter()
-                .any(|term| matches!(self.node(term), Node::Stone(..) | Node::Stones(..)))
-    }
-
-    /// The variables of A and B in `root` that are no stones, ascending.
-    pub fn numbers_in(&self, root: Term) -> Vec<Var> {
-        let of_positions = self.layout.before.len() + self.layout.after.len();
-        let inside = self.within_term(root, |_| true).into_iter();
-        let vars = inside.filter_map(|term| if let Node::Var(var) = self.node(term) { Some(*var) } else { None });
-        let mut vars: Vec<Var> = vars.filter(|var| var.index() < of_positions).collect();
-        vars.sort_unstable();
-        vars
-    }
-
-    /// The variables of B and the free locals that `root` depends on, ascending.
-    pub fn unknowns(&self, root: Term) -> Vec<Var> {
-        let inside = self.within_term(root, |term| self.uses_after(term)).into_iter();
-        let after = inside.flat_map(|term| -> SmallVec<[Var; 2]> {
-            match *self.node(term) {
-                Node::Var(var) => [var][..].into(),
-                Node::Stone(stone, _) => [self.after(stone as usize)][..].into(),
-                Node::Stones(ref range, _, ref except) => {
-                    all_but(range, except).map(|it| self.after(it as usize)).collect()
-                }
-                _ => SmallVec::new(),
-            }
-        });
-        let mut vars: Vec<Var> = after.chain(self.locals(root).iter().copied()).collect();
-        vars.sort_unstable();
-        vars.dedup();
-        vars
-    }
-}
-
-impl Node {
-    pub fn children(&self) -> SmallVec<[Term; 4]> {
-        match self {
-            Node::Const(_) | Node::Var(_) | Node::Stone(..) | Node::Stones(..) => SmallVec::new(),
-            Node::Linear(items, _) => items.iter().map(|item| item.0).collect(),
-            Node::Max(items) | Node::And(items) | Node::Parts(items) | Node::Opaque(_, items) => items[..].into(),
-            Node::Select(index, items) => items.iter().chain([index]).copied().collect(),
-            Node::Lookup(_, one)
-            | Node::Within(one, ..)
-            | Node::InSet(one, _)
-            | Node::Not(one)
-            | Node::Label(one, _)
-            | Node::Probe(one, _) => [*one][..].into(),
-            Node::Apply(_, a, b) | Node::Iff(a, b) => [*a, *b][..].into(),
-            Node::If(a, b, c) | Node::Loop(_, Range { low: a, high: b, .. }, c) => [*a, *b, *c][..].into(),
-        }
     }
 }

@@ -1,13 +1,15 @@
-//! Rebuilds a term under new knowledge, so that it simplifies again.
+//! Rebuilds a term under a substitution or an assumption, so that it simplifies again.
 
 use super::{Map, Node, Range, States, Term, Terms, Var, all_but};
 use crate::base::budget::with_stack;
 
 #[derive(Default)]
 pub struct Rewriter {
+    /// The replacement for each variable that has one.
     values: Map<Var, Term>,
-    /// What is known of each stone or pile. It may be empty.
+    /// What is assumed of each stone or pile. The list is empty if nothing is assumed.
     states: Vec<States>,
+    /// The result for each term that has been rewritten.
     done: Map<Term, Term>,
     /// Any term may change, whatever its variables.
     everywhere: bool,
@@ -19,7 +21,7 @@ impl Rewriter {
         Self { values: values.into_iter().collect(), ..Self::default() }
     }
 
-    /// Puts terms in the place of other terms, which are no stones.
+    /// Replaces the first term of each pair by the second. The terms replaced must not be conditions on single stones.
     pub fn exchanging(pairs: impl IntoIterator<Item = (Term, Term)>) -> Self {
         Self { done: pairs.into_iter().collect(), everywhere: true, ..Self::default() }
     }
@@ -33,14 +35,14 @@ impl Rewriter {
         &self.states
     }
 
-    /// Assumes more about one stone or pile. Returns whether that is news.
+    /// Assumes also that one stone or pile is in `states`. Returns whether that rules out any further state.
     pub fn narrow(&mut self, index: usize, states: States) -> bool {
-        let news = self.states[index].meets(!states);
+        let is_narrower = self.states[index].meets(!states);
         self.states[index] = self.states[index] & states;
-        if news && !self.done.is_empty() {
+        if is_narrower && !self.done.is_empty() {
             self.done = Map::default();
         }
-        news
+        is_narrower
     }
 
     pub fn rewrite(&mut self, terms: &mut Terms, term: Term) -> Term {
@@ -65,7 +67,8 @@ impl Rewriter {
         result
     }
 
-    /// A rule about any two stones is a long list of short conditions, most of which one stone settles.
+    /// Whether the assumed states falsify one of the first few items of a conjunction. This shortcut serves a rule
+    /// about any two stones, which is a long list of short conditions, most of which one stone decides.
     #[inline]
     fn rules_out(&self, terms: &Terms, conjunction: Term) -> bool {
         let Node::And(items) = terms.node(conjunction) else { return false };
@@ -75,6 +78,7 @@ impl Rewriter {
         })
     }
 
+    /// False only if rewriting would leave the term as it is.
     fn may_change(&self, terms: &Terms, term: Term) -> bool {
         if !self.states.is_empty() {
             return terms.layout.has_stones() || terms.uses_after(term);
@@ -177,13 +181,13 @@ impl Rewriter {
                 let body = self.rewrite(terms, body);
                 terms.fold_once(fold, range, body)
             }
-            Node::Parts(inside) => {
+            Node::Components(inside) => {
                 let inside = self.all(terms, &inside);
-                terms.parts(inside)
+                terms.components(inside)
             }
-            Node::Label(parts, stone) => {
-                let parts = self.rewrite(terms, parts);
-                terms.label(parts, stone)
+            Node::Label(components, stone) => {
+                let components = self.rewrite(terms, components);
+                terms.label(components, stone)
             }
             Node::Opaque(recipe, inputs) => {
                 let inputs = self.all(terms, &inputs);
@@ -205,9 +209,13 @@ impl Rewriter {
         }
     }
 
-    /// The larger of two terms, if how a pile changes tells.
+    /// The larger of two items, or `None` unless there are just two and the assumed change of a pile shows which is
+    /// larger.
     fn larger(&self, terms: &mut Terms, items: &[Term]) -> Option<Term> {
-        let (&[a, b], false) = (items, self.states.is_empty() || terms.layout.has_only_stones()) else { return None };
+        let &[a, b] = items else { return None };
+        if self.states.is_empty() || terms.layout.has_only_stones() {
+            return None;
+        }
         [(a, b), (b, a)].into_iter().find_map(|(small, large)| {
             let ordered = terms.if_it_fits(|terms| terms.at_most(small, large))?;
             (self.decide(terms, ordered) == Term::TRUE).then_some(large)

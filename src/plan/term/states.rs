@@ -5,8 +5,8 @@ use std::ops::{BitAnd, BitOr, Not};
 use super::{Bounds, Node, Term, Terms};
 use crate::base::convert::Convert;
 
-/// A set of the four states of a stone. For a pile, `REMOVED` means that it shrinks, `ADDED` that it
-/// grows, and `UNCHANGED` that it does neither.
+/// A set of the four states that a stone can have in a move: `ABSENT` from both A and B, `ADDED`, `REMOVED`, or `KEPT`
+/// in both. For a pile, `REMOVED` means that it shrinks, `ADDED` that it grows, and `UNCHANGED` that it does neither.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct States(u8);
 
@@ -18,17 +18,21 @@ impl States {
     pub const KEPT: States = States(8);
     pub const UNCHANGED: States = States(1 | 8);
     pub const CHANGED: States = States(2 | 4);
+    /// The states in which the stone is in A.
     pub const BEFORE: States = States(4 | 8);
+    /// The states in which the stone is in B.
     pub const AFTER: States = States(2 | 8);
     pub const ALL: States = States(15);
     pub const EACH: [States; 4] = [Self::ABSENT, Self::ADDED, Self::REMOVED, Self::KEPT];
 
-    /// Whether it has the state in which the stone is in A, and in B, as given by 0 or 1.
+    /// Whether the set has the state given by `before` and `after`, which are 1 if the stone is in A or in B, and else
+    /// 0.
     #[inline]
     pub fn allows(self, before: i64, after: i64) -> bool {
         self.0 >> (2 * before + after) & 1 == 1
     }
 
+    /// Whether the two sets have a state in common.
     pub fn meets(self, other: States) -> bool {
         self.0 & other.0 != 0
     }
@@ -49,7 +53,7 @@ impl States {
         sides.fold(States::NONE, |all, side| all | side)
     }
 
-    /// Whether A leaves a choice for B.
+    /// Whether the stone is *open*: for some A, these states leave a choice of whether it is in B.
     pub fn is_open(self) -> bool {
         self.0 & 3 == 3 || self.0 & 12 == 12
     }
@@ -79,7 +83,7 @@ impl Not for States {
     }
 }
 
-/// The stones in a range, apart from some, which ascend and lie in it.
+/// The stones in `range` that are not in `except`, which must ascend and lie in the range.
 #[inline]
 pub fn all_but<'s>(range: &std::ops::Range<u32>, except: &'s [u32]) -> impl Iterator<Item = u32> + use<'s> {
     let starts = [range.start].into_iter().chain(except.iter().map(|stone| stone + 1));
@@ -97,7 +101,7 @@ impl Terms {
         if self.layout.is_reversed(index) { self.linear([(var, -1)], self.layout.before[index].1) } else { var }
     }
 
-    /// That every stone in a range is in `states`, apart from some, which ascend.
+    /// The condition that every stone in `range` is in `states`, apart from those in `except`, which must ascend.
     pub fn stones(&mut self, range: std::ops::Range<u32>, states: States, except: Vec<u32>) -> Term {
         self.intern(Node::Stones(range, states, except.into()), 0, 1)
     }
@@ -109,8 +113,8 @@ impl Terms {
         self.subtract(before, after)
     }
 
-    /// If `condition` is about how much one pile shrinks: the pile, the states in which it may hold,
-    /// and those in which it must.
+    /// The pile that `condition` is about, the states in which the condition may hold, and those in which it must. The
+    /// result is `None` unless the condition is about how much one pile shrinks.
     pub fn as_pile_change(&self, condition: Term) -> Option<(usize, States, States)> {
         if let Node::Not(inner) = *self.node(condition) {
             return self.as_pile_change(inner).map(|(pile, may, must)| (pile, !must, !may));

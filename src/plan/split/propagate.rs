@@ -1,16 +1,16 @@
-//! Simplifies one case as far as its own conditions allow, before it is split any further.
+//! Constraint propagation: simplifies one case as far as its own conditions allow, before it is split any further.
 
 use super::{Case, Splitter};
 use crate::base::budget::with_stack;
 use crate::plan::term::{Fold, Node, Rewriter, States, Term, Terms, all_but};
 
-/// Linear conditions that are tried against each other.
-const MAX_ELIMINATED: usize = 6;
+/// The most linear conditions that are tried against each other.
+const MAX_COMBINED: usize = 6;
 
 impl Splitter<'_> {
-    /// Simplifies a case by what it says of single stones and piles, until it says no more.
-    /// It is `None` if the case turns out impossible.
-    pub(super) fn settle(&mut self, case: Case) -> Option<Case> {
+    /// The case, simplified by what it says of single stones and piles until nothing more follows, or `None` if it
+    /// turns out impossible. An `exists` that involves B or a witness is opened, and its variable becomes a witness.
+    pub(super) fn propagate(&mut self, case: Case) -> Option<Case> {
         let Case { mut conditions, states, mut witnesses } = case;
         self.terms.work += states.len() as u64 / 8;
         let mut known = Rewriter::assuming(states);
@@ -24,7 +24,8 @@ impl Splitter<'_> {
                 };
                 pending.extend(parts.iter().rev());
             }
-            // Whatever is known of one stone would spell such a condition out, so it is read first.
+            // Knowledge of any one stone would expand a condition on a range of stones, so such conditions are read
+            // first.
             pending.sort_by_key(|&condition| matches!(self.terms.node(condition), Node::Stones(..)));
             let mut kept = Vec::new();
             let mut outdated = false;
@@ -34,16 +35,16 @@ impl Splitter<'_> {
                     return Some(Case { conditions: kept, states: known.states().to_vec(), witnesses });
                 }
                 if let Node::Stones(range, states, except) = self.terms.node(condition) {
-                    let mut news = false;
-                    all_but(range, except).for_each(|stone| news |= known.narrow(stone as usize, *states));
+                    let mut is_narrower = false;
+                    all_but(range, except).for_each(|stone| is_narrower |= known.narrow(stone as usize, *states));
                     if known.states().contains(&States::NONE) {
                         return None;
                     }
-                    outdated |= news && !kept.is_empty();
+                    outdated |= is_narrower && !kept.is_empty();
                     continue;
                 }
                 let condition = known.rewrite(self.terms, condition);
-                let news = match *self.terms.node(condition) {
+                let is_narrower = match *self.terms.node(condition) {
                     Node::Const(0) => return None,
                     Node::Const(_) => false,
                     Node::And(ref parts) => {
@@ -51,7 +52,7 @@ impl Splitter<'_> {
                         false
                     }
                     Node::Stone(stone, states) => known.narrow(stone as usize, states),
-                    Node::Loop(Fold::Any, range, body) if !self.terms.is_settled(condition) => {
+                    Node::Loop(Fold::Any, range, body) if !self.terms.depends_only_on_before(condition) => {
                         let var = self.terms.fresh(self.terms.var_bounds(range.var));
                         let witness = self.terms.var(var);
                         pending.extend([
@@ -66,7 +67,7 @@ impl Splitter<'_> {
                         self.terms.as_pile_change(condition).is_some_and(|(pile, may, _)| known.narrow(pile, may))
                     }
                 };
-                outdated |= news && !kept.is_empty();
+                outdated |= is_narrower && !kept.is_empty();
             }
             let all = self.terms.and(kept.iter().copied());
             conditions = self.terms.conjuncts(all);
@@ -81,8 +82,9 @@ impl Splitter<'_> {
         }
     }
 
-    /// Adds or subtracts equations where that shortens another linear condition.
-    pub(super) fn eliminate(&mut self, mut case: Case) -> Option<Case> {
+    /// The case with equations added to or subtracted from its other linear conditions wherever that shortens them, or
+    /// `None` if it turns out impossible.
+    pub(super) fn shorten_by_equations(&mut self, mut case: Case) -> Option<Case> {
         // On piles an enumeration bounds each size by every equation as it stands.
         if !self.terms.layout.has_stones() {
             return Some(case);
@@ -92,10 +94,8 @@ impl Splitter<'_> {
             terms.uses_after(condition) && terms.as_range(condition).is_some()
                 || self.setting.assumed.binary_search(&condition).is_ok() && terms.as_equation(condition).is_some()
         };
-        let linear: Vec<usize> = (0..case.conditions.len())
-            .filter(|&at| is_linear(terms, case.conditions[at]))
-            .take(MAX_ELIMINATED)
-            .collect();
+        let linear: Vec<usize> =
+            (0..case.conditions.len()).filter(|&at| is_linear(terms, case.conditions[at])).take(MAX_COMBINED).collect();
         let mut changed = false;
         for (&at, &other, sign) in
             linear.iter().flat_map(|at| linear.iter().flat_map(move |other| [(at, other, 1), (at, other, -1)]))
@@ -115,7 +115,11 @@ impl Splitter<'_> {
                 changed = true;
             }
         }
-        if changed { self.settle(case).and_then(|case| with_stack(|| self.eliminate(case))) } else { Some(case) }
+        if changed {
+            self.propagate(case).and_then(|case| with_stack(|| self.shorten_by_equations(case)))
+        } else {
+            Some(case)
+        }
     }
 }
 
