@@ -33,7 +33,7 @@ pub struct Mover {
     steps: Steps,
     tuning: Option<Tuning>,
     layout: Layout,
-    /// On `heaps`, how many heaps each replacement has. It is `None` where A and B have the same variables.
+    /// On `heaps`, how many heaps each replacement has, or `None` where A and B have the same variables.
     heaps: Option<usize>,
     pub before: Coding,
     pub after: Coding,
