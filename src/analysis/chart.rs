@@ -1,7 +1,8 @@
-//! Values gathered into as many bins as a picture can show.
+//! The data behind the heat map and the scatter plot: values gathered into as many bins as a picture can show.
 
 use std::collections::HashSet;
 
+use super::position_of_size;
 use crate::base::budget::Budget;
 use crate::base::convert::Convert;
 use crate::base::diagnostic::Result;
@@ -12,7 +13,7 @@ use crate::solve::{Game, Play, Scope, Sequence, Survey};
 
 /// The most bins along one side of a heat map.
 pub const MAX_BINS: usize = 1280;
-/// The size of a cloud, in bins.
+/// The width and height of a [`Cloud`], in bins.
 pub const CLOUD: [usize; 2] = [720, 400];
 /// A longer sequence is not drawn point by point.
 const MAX_POINTS: i64 = 2000;
@@ -21,9 +22,9 @@ const MAX_POINTS: i64 = 2000;
 #[derive(Clone)]
 pub struct View {
     pub play: Play,
-    /// The pile that goes across, and the one that goes up.
+    /// The piles on the horizontal axis and on the vertical axis.
     pub axes: [usize; 2],
-    /// Each other pile, with the size that it has.
+    /// Each of the other piles, with the size at which it is held.
     pub fixed: Vec<(usize, i64)>,
 }
 
@@ -41,23 +42,26 @@ impl View {
     }
 }
 
-/// The values of the positions of two piles.
+/// The Grundy values of a scope, binned by the sizes of two piles.
 pub struct HeatMap {
     pub view: View,
     pub scope: Scope,
-    /// For each pile: how many sizes share a bin, and how many bins there are.
+    /// For each axis, how many pile sizes share a bin.
     pub stride: [u64; 2],
+    /// For each axis, how many bins there are.
     pub size: [usize; 2],
-    /// The first pile runs fastest.
+    /// In row-major order.
     pub bins: Vec<Bin>,
     pub largest: u32,
 }
 
+/// The totals for the positions in one cell of a heat map.
 #[derive(Clone, Copy, Default)]
 pub struct Bin {
     pub positions: u64,
+    /// How many of the positions are P-positions.
     pub lost: u64,
-    /// Of the values.
+    /// The sum of the positions' Grundy values.
     pub total: u64,
     pub is_marked: bool,
 }
@@ -96,7 +100,7 @@ impl HeatMap {
         Ok(())
     }
 
-    /// Whether some bin is empty that `--all` may fill.
+    /// Whether an empty bin has a valid but unreachable position at its corner, which `--all` may add.
     pub fn has_unreachable(&self, scheme: &Scheme, budget: &Budget) -> bool {
         let mut rule = Rule::new(scheme, budget);
         let mut is_position = |at: usize| {
@@ -115,15 +119,15 @@ fn bin_at(place: [u64; 2], stride: [u64; 2], columns: usize) -> usize {
     (place[1] / stride[1]).to_usize() * columns + (place[0] / stride[0]).to_usize()
 }
 
-/// The terms of a complete nim-sequence.
+/// A scatter plot of a complete nim-sequence, with the heap size across and the Grundy value up.
 pub struct Cloud {
     pub last: i64,
     pub largest: u32,
-    /// Each size with its value, if they are few.
+    /// Each size with its value, or `None` if the sequence is longer than `MAX_POINTS`.
     pub points: Option<Vec<(i64, u32)>>,
-    /// How many terms each bin has. The size runs fastest.
+    /// How many terms of the sequence fall in each bin, in row-major order.
     pub counts: Vec<u64>,
-    /// Some sizes with their values.
+    /// The sizes that [`Cloud::mark`] chose, with their values.
     pub marked: Vec<(i64, u32)>,
 }
 
@@ -132,7 +136,7 @@ impl Cloud {
         let last = sequence.last;
         let largest = sequence.max().map_or(0, |max| max.0);
         let mut counts = vec![0; CLOUD[0] * CLOUD[1]];
-        // Past the preperiod, one period tells what a whole column has.
+        // Past the preperiod, a column is counted from one period, with each term weighted by how often it repeats.
         let (start, period) =
             sequence.proved.map_or((i64::MAX, 1), |(period, _)| (period.start as i64, period.length as i64));
         for column in 0..CLOUD[0] {
@@ -153,7 +157,8 @@ impl Cloud {
         Ok(Cloud { last, largest, points, counts, marked: Vec::new() })
     }
 
-    /// Marks the sizes that satisfy a condition, which is read as a claim's body. Of several at one dot it keeps the first.
+    /// Marks the sizes that satisfy a condition, which is read as a claim's body. If several would be drawn on the same
+    /// dot, only the first is kept.
     pub fn mark(&mut self, game: &Game, sequence: &Sequence, condition: &Body, budget: &Budget) -> Result<()> {
         let hint = |query, position: &Position| {
             Some(Value::Int(sequence.grundy_of(position).filter(|_| query == Query::Grundy)?.into()))
@@ -161,7 +166,7 @@ impl Cloud {
         let mut evaluate = super::evaluator(&game.scheme, game.engine, &hint, &[], budget);
         let mut dots = HashSet::new();
         for (size, value) in (0..=self.last).filter_map(|size| Some((size, sequence.value(size)?))) {
-            let position = game.scheme.heaps().map_or(Position::Sizes(vec![size]), |board| board.position(vec![size]));
+            let position = position_of_size(&game.scheme, size);
             let dot = (size / (self.last / MAX_POINTS + 1), value / (self.largest / 400 + 1));
             if !dots.contains(&dot) && evaluate(condition, &position)?.bool() {
                 dots.insert(dot);

@@ -18,11 +18,12 @@ use crate::solve::{Game, Survey};
 #[derive(Debug, PartialEq)]
 pub struct ClaimResult {
     pub name: String,
-    /// Whether it is about each position, or about the game.
+    /// Whether the claim is about each position, as opposed to the game as a whole.
     pub of_positions: bool,
-    /// There is none if a limit came first.
+    /// `None` if the claim has not been checked, or an error or a limit came first.
     pub verdict: Option<Verdict>,
-    /// If a limit came while it was being tried: the number of positions at which it had held, with none at which it failed.
+    /// How many positions had satisfied the claim when a limit stopped its check. `None` unless a limit did so before
+    /// any counterexample was found.
     pub held_at: Option<u64>,
 }
 
@@ -30,12 +31,12 @@ pub struct ClaimResult {
 pub struct Verdict {
     pub holds: bool,
     pub checked: BigUint,
-    /// The smallest. A claim about the game has none.
+    /// The smallest counterexample, or `None` if the claim holds or is about the game as a whole.
     pub counterexample: Option<Position>,
 }
 
 impl ClaimResult {
-    /// One for each of the game's claims, if they are `wanted`.
+    /// A result without a verdict for each of the game's claims, or an empty list if claims are not `wanted`.
     pub fn unchecked(scheme: &Scheme, wanted: bool) -> Vec<ClaimResult> {
         let unchecked = |claim: &Clause| ClaimResult {
             name: claim.name.clone(),
@@ -51,8 +52,9 @@ impl ClaimResult {
     }
 }
 
-/// Fills in `results`, which are the game's claims in order, or none of them. A claim that raises an
-/// error or meets a limit is reported and left without a verdict.
+/// Checks the claims and fills in `results`, which is either empty or has an entry for each claim, in order. A claim
+/// that raises an error is reported and left without a verdict. So is a claim that meets a limit, unless it has already
+/// failed.
 pub fn check(
     game: &Game,
     survey: &Survey,
@@ -84,7 +86,7 @@ struct Checker<'a> {
     budget: &'a Budget,
 }
 
-/// What the threads have found of one claim so far.
+/// What the threads have found so far about one claim: how many positions were tried, and the smallest counterexample.
 #[derive(Default)]
 struct Progress {
     tried: AtomicU64,
@@ -92,7 +94,8 @@ struct Progress {
 }
 
 impl Checker<'_> {
-    /// After a limit: says how far the claim held, or gives its failure if it has met one.
+    /// Records in `result` how far the check got before a limit. Gives the claim's failure, or `None` if no
+    /// counterexample had been found.
     fn conclude_early(&self, progress: Progress, result: &mut ClaimResult) -> Option<Diagnostic> {
         let tried = progress.tried.into_inner();
         let counterexample = progress.smallest.into_inner().expect("no thread panics");
@@ -118,7 +121,8 @@ impl Checker<'_> {
         let failures = try_everywhere(
             self.survey,
             &condition,
-            (self.budget, &progress.tried),
+            self.budget,
+            &progress.tried,
             |smallest: &mut Option<Position>, position, _, holds| {
                 if !holds && smallest.as_ref().is_none_or(|smallest| position.smallness() < smallest.smallness()) {
                     *smallest = Some(position.clone());
@@ -163,7 +167,7 @@ impl Checker<'_> {
         Ok(labels.into_iter().fold(failure, |failure, (span, label)| failure.at(span, label)))
     }
 
-    /// The warning for a claim that holds only because its premise never does.
+    /// The warning that the claim is vacuously true, or `None` if it has no premise or its premise holds somewhere.
     fn vacuous(&self) -> Result<Option<Diagnostic>> {
         let Some((expr, span)) = premise(&self.claim.body.expr) else { return Ok(None) };
         let body = Body { expr, ..self.claim.body.clone() };
@@ -184,7 +188,8 @@ impl Checker<'_> {
     }
 }
 
-/// For `p => q`, perhaps under `let` and `forall`: the condition that p is ever true, and where p stands.
+/// For a claim `p => q`, perhaps under `let` and `forall`: an expression that is true if p ever is, and the span of p.
+/// `None` for a claim of any other form.
 fn premise(claim: &Expr) -> Option<(Expr, Span)> {
     let (kind, span) = match &claim.kind {
         Kind::Implies(items) => {

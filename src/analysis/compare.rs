@@ -14,23 +14,24 @@ use crate::eval::Position;
 use crate::solve::{Diagram, Game, Numbering, Scope, Survey, Valuer, Values, Vertex};
 use crate::values::{Canonical, Player};
 
-/// The rules of partizan games are compared unasked only up to this size.
+/// The rules of larger partizan games are compared only on request.
 const QUICK: Room = Room { positions: 100_000, moves: 300_000 };
 
+/// A game with its game graph.
 type Drawn<'a> = (&'a Game, &'a Diagram);
 
 /// What `compare` reports. After a limit, some parts are missing.
 #[derive(Debug, Default, PartialEq)]
 pub struct Comparison {
-    /// Of the two starts.
+    /// The Grundy values of the two starts, if both games are impartial.
     pub values: Option<[Values; 2]>,
-    /// In their place, if one of the games is partizan.
+    /// The canonical forms of the two starts and their order, if either game is partizan.
     pub relation: Option<Relation>,
     pub equivalent: Option<bool>,
-    /// If they are not: an option of one start that is equivalent to no option of the other.
+    /// If the starts are not equivalent: an option of one start that is equivalent to no option of the other.
     pub unmatched: Option<Step>,
     pub isomorphic: Option<bool>,
-    /// Only for games on like boards.
+    /// `None` if the games are on boards of different kinds, or their rules were not compared.
     pub rules: Option<RuleComparison>,
     pub map: Option<MapVerdict>,
 }
@@ -39,20 +40,20 @@ pub struct Comparison {
 #[derive(Debug, PartialEq)]
 pub struct Relation {
     pub values: [Canonical; 2],
-    /// It is `None` if they are confused.
+    /// The order of the two values, or `None` if they are incomparable (confused).
     pub order: Option<Ordering>,
 }
 
 /// A move of one of the two games.
 #[derive(Debug, PartialEq)]
 pub struct Step {
-    /// 0 or 1.
+    /// Which game has the move: 0 or 1.
     pub game: usize,
     pub from: Position,
     pub to: Position,
-    /// The clauses that allow it.
+    /// The names of the clauses that allow the move.
     pub rules: Vec<String>,
-    /// If the games are compared as partizan ones, the player who has it.
+    /// The player who has the move, or `None` if the games are compared as impartial ones.
     pub player: Option<Player>,
 }
 
@@ -60,11 +61,11 @@ pub struct Step {
 pub struct RuleComparison {
     /// How many positions lie in both scopes.
     pub shared: usize,
-    /// The smallest move from one of them that only one rule allows.
+    /// The smallest move from a shared position that only one of the rules allows, or `None` if the rules agree.
     pub difference: Option<Step>,
 }
 
-/// One of the two games, solved and drawn.
+/// One of the two games, with its values and its game graph.
 pub(super) struct Side<'a> {
     pub game: &'a Game,
     pub survey: Survey,
@@ -104,7 +105,8 @@ impl Comparison {
         Ok(())
     }
 
-    /// The same for two games of which one is partizan. The rules are compared if that is quick, or if they are `needed`.
+    /// Fills in as much as the budget allows, when at least one game is partizan. The rules are compared if both games
+    /// are small, or if `are_rules_needed`.
     pub fn complete_partizan(
         &mut self,
         games: [(&Game, &Position); 2],
@@ -130,12 +132,13 @@ impl Comparison {
         Ok(())
     }
 
-    /// There is no answer unless some position is in both scopes.
+    /// Whether the rules allow the same moves, or `None` if they were not compared or the scopes share no position.
     pub fn same_moves(&self) -> Option<bool> {
         self.rules.as_ref().filter(|rules| rules.shared > 0).map(|rules| rules.difference.is_none())
     }
 
-    /// Whether the answer to the question asked is known to be no.
+    /// Whether the comparison is known to fail: with a map, it is not a local isomorphism; without one, the games are
+    /// not equivalent or their values differ.
     pub fn is_negative(&self, with_map: bool) -> bool {
         if with_map {
             self.map.as_ref().is_some_and(|map| map.not_local.is_some())
@@ -182,13 +185,13 @@ fn compare_rules(sides: [Drawn; 2], players: &[Option<Player>], budget: &Budget)
         graphs.push((player, own?, theirs?));
     }
     for from in first.smallest_first(budget)? {
-        let Some(twin) = in_second[from as usize] else { continue };
+        let Some(counterpart) = in_second[from as usize] else { continue };
         for (player, own, theirs) in &graphs {
             let own = own.options(from);
-            let theirs = theirs.options(twin);
-            // Both lists ascend, so where they part, the smaller entry is missing from the other list.
+            let theirs = theirs.options(counterpart);
+            // Both lists are sorted, so at the first difference the smaller entry is missing from the other list.
             let agreed = own.iter().zip(theirs).take_while(|&(&a, &b)| in_second[a as usize] == Some(b)).count();
-            let candidates = [(0, from, own.get(agreed)), (1, twin, theirs.get(agreed))];
+            let candidates = [(0, from, own.get(agreed)), (1, counterpart, theirs.get(agreed))];
             let candidates = candidates.into_iter().filter_map(|(game, from, to)| Some((game, from, *to?)));
             if let Some((game, from, to)) = candidates.min_by_key(|&(game, _, to)| spelt(sides[game], to)) {
                 return Ok(RuleComparison {
@@ -201,6 +204,8 @@ fn compare_rules(sides: [Drawn; 2], players: &[Option<Player>], budget: &Budget)
     Ok(RuleComparison { shared, difference: None })
 }
 
+/// A move from one start to an option that is equivalent to no option of the other start, or `None` if the starts are
+/// equivalent.
 fn unmatched_option(sides: &[Side; 2], classes: &[Vec<Vertex>; 2], budget: &Budget) -> Result<Option<Step>> {
     let options = |game: usize| {
         let diagram = &sides[game].diagram;
@@ -217,7 +222,8 @@ fn unmatched_option(sides: &[Side; 2], classes: &[Vec<Vertex>; 2], budget: &Budg
         .transpose()
 }
 
-/// The start must go to the start, which matters only if the scope holds more than is reachable.
+/// Whether the game graphs have an isomorphism that maps start to start. That condition matters only if the scope has
+/// unreachable positions.
 fn isomorphic(sides: &[Side; 2], classes: &[Vec<Vertex>; 2], budget: &Budget) -> Result<bool> {
     let shape = |game: usize| {
         let Diagram { graph, start, .. } = &sides[game].diagram;

@@ -1,4 +1,5 @@
-//! Tries a claim's body on positions: compiled and in batches where that can tell, and literally elsewhere.
+//! Tests a claim's body on positions. Compiled code tests them in batches, and the literal evaluator takes any position
+//! that the compiled code cannot decide.
 
 use std::ops::Range;
 
@@ -10,7 +11,7 @@ use crate::eval::{Evaluator, Meter, Position};
 use crate::plan::{Coding, GIVEN, LANES, Layout, Tester, compile_claim};
 use crate::solve::{Game, Survey, Values};
 
-/// One thread's means of testing one body.
+/// A claim's body, ready to be tested on one thread.
 pub struct Condition<'a> {
     game: &'a Game,
     survey: &'a Survey,
@@ -24,7 +25,8 @@ pub struct Condition<'a> {
 struct Compiled {
     tester: Tester,
     coding: Coding,
-    /// How many a position has. The answers to queries are the inputs after those.
+    /// How many of the tester's inputs describe the position. The answers to queries such as `grundy(A)` come after
+    /// them.
     variables: usize,
 }
 
@@ -49,7 +51,7 @@ impl<'a> Condition<'a> {
         Self { compiled: self.compiled.clone(), answers: None, ..*self }
     }
 
-    /// Tries the positions in some slots of the survey. Returns whether it reached the end.
+    /// Tests the positions in some slots of the survey's table. Returns `false` if `visit` stopped the scan.
     pub fn scan(&mut self, slots: Range<u64>, visit: Visit) -> Result<bool> {
         let survey = self.survey;
         let mut batch = Vec::<(Position, Values)>::new();
@@ -71,9 +73,9 @@ impl<'a> Condition<'a> {
 
     fn try_batch(&mut self, batch: &[(Position, Values)], visit: Visit) -> Result<bool> {
         self.budget.advance(batch.len() as u64)?;
-        let (holds, doubtful) = self.quickly(batch).unwrap_or((0, !0));
+        let (holds, undecided) = self.run_compiled(batch).unwrap_or((0, !0));
         for (lane, (position, values)) in batch.iter().enumerate() {
-            let result = if doubtful >> lane & 1 == 1 { self.literally(position) } else { Ok(holds >> lane & 1 == 1) };
+            let result = if undecided >> lane & 1 == 1 { self.literally(position) } else { Ok(holds >> lane & 1 == 1) };
             if !visit(position, *values, result)? {
                 return Ok(false);
             }
@@ -81,8 +83,9 @@ impl<'a> Condition<'a> {
         Ok(true)
     }
 
-    /// The bits of the lanes in which the compiled claim holds, and of those in which it cannot tell.
-    fn quickly(&mut self, batch: &[(Position, Values)]) -> Option<(u128, u128)> {
+    /// Runs the compiled claim on a batch. Gives two masks with a bit for each position: where the claim holds, and
+    /// where it is undecided. Gives `None` if the claim is not compiled or the batch is empty.
+    fn run_compiled(&mut self, batch: &[(Position, Values)]) -> Option<(u128, u128)> {
         let Compiled { tester, coding, variables } = self.compiled.as_mut()?;
         if let Position::Sizes(_) = batch.first()?.0 {
             for pile in 0..*variables {

@@ -1,4 +1,4 @@
-//! What is kept of the rows of a family once they are delivered, and how a checkpoint stores that.
+//! The running summary of a family's rows, which are not kept once they are delivered, and its form in a checkpoint.
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
@@ -15,7 +15,7 @@ use crate::solve::{Play, Winner};
 #[serde(default)]
 pub struct Tally {
     pub rows: u64,
-    /// Those that were written: they pass `--where`, or have failed.
+    /// The rows that were written, because they pass `--where` or have failed.
     pub kept: u64,
     pub flat: u64,
     pub projective: u64,
@@ -26,18 +26,21 @@ pub struct Tally {
     pub misere_d: u64,
     pub normal_l: u64,
     pub normal_r: u64,
-    /// Those with a proved period.
+    /// The rows with a proved period.
     pub periodic: u64,
     pub partizan: u64,
     pub failed_claims: u64,
-    /// Those with an error or a limit.
+    /// The rows with an error or a limit.
     pub incomplete: u64,
-    /// No row is missing.
+    /// Whether the whole family has been delivered.
     pub finished: bool,
 }
 
-/// Of each kind of diagnostic the first is kept, and a warning only if every row gave it, for a clause may well be idle on
-/// the smallest boards. One discarded move is enough, and so is one vertex that is left out.
+/// The running summary of the rows delivered so far.
+///
+/// Only the first diagnostic of each kind is kept. A warning is kept only if every row gave it, since a clause may well
+/// allow no move on the smallest boards. The warnings about a discarded move and about a table's content are
+/// exceptions: one row is enough.
 #[derive(Default)]
 pub struct Digest {
     pub tally: Tally,
@@ -45,15 +48,17 @@ pub struct Digest {
     warnings: Vec<Diagnostic>,
     /// The number of the last row.
     pub(super) last: u64,
-    /// The hash of the texts of the rows' graphs; and what a checkpoint says that it is at the last row.
+    /// The running hash of the texts of the rows' graphs.
     pub(super) members: Sha256,
+    /// The value that a checkpoint recorded for `members` at its last row, in hexadecimal.
     pub(super) saved_members: String,
-    /// The first game, and the parameters in which all agree with it.
+    /// The game of the first row that has one.
     pub first: Option<Loaded>,
+    /// The names of the parameters that have the same value in every row's game.
     pub shared: Option<Vec<String>>,
 }
 
-/// It is a part of a checkpoint, version 1.
+/// A [`Digest`] as version 1 of the checkpoint format stores it.
 #[derive(Deserialize, Serialize)]
 pub struct StoredDigest {
     tally: Tally,
@@ -69,7 +74,7 @@ struct StoredDiagnostic {
     severity: String,
     code: String,
     message: String,
-    /// Each has the name of a text, two offsets in it, and the label.
+    /// For each label: the name of its source, its start and end offsets, and its text.
     labels: Vec<(String, usize, usize, String)>,
     help: String,
 }
@@ -176,7 +181,7 @@ impl Digest {
 }
 
 impl StoredDigest {
-    /// A label whose text has another name now is left out.
+    /// The digest that was stored. A label is dropped if no source has its name and span any more.
     pub fn restored(self, sources: &Sources) -> Digest {
         let restored = |stored: StoredDiagnostic| {
             let severity = SEVERITIES.iter().find(|own| own.1 == stored.severity)?.0;

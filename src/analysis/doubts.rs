@@ -1,4 +1,5 @@
-//! Warnings about a rule that only trying it can show.
+//! Warnings about likely mistakes in a rule that the type checker cannot see, because they depend on the parameters or
+//! on the positions in scope.
 
 use num_bigint::BigUint;
 
@@ -10,13 +11,13 @@ use crate::check::{Builtin, Type};
 use crate::eval::{Bound, Position, Scheme, Value};
 use crate::solve::{Game, Survey, Values};
 
-/// Positions looked at before a `move` that has not fired is given the benefit of the doubt.
+/// The most positions on which a `move` clause is tried. If it has allowed no move by then, there is no warning.
 const MAX_FIRING_CHECKS: usize = 2_000_000;
 
-/// The different summands of a sum that are looked into.
+/// The most distinct summands of a sum that are checked for warnings.
 pub(super) const MAX_SUMMANDS: usize = 16;
 
-/// A `move` clause that allows no move in scope.
+/// Warns of each `move` clause that allows no move in scope.
 pub fn idle_moves(game: &Game, survey: &Survey, budget: &Budget, diagnostics: &mut Vec<Diagnostic>) -> Result<()> {
     let mut space = game.space.clone();
     for (index, clause) in game.scheme.module.moves.iter().enumerate() {
@@ -40,7 +41,7 @@ pub fn idle_moves(game: &Game, survey: &Survey, budget: &Budget, diagnostics: &m
     Ok(())
 }
 
-/// Gives the warnings that the rule and its constants show, for the game and for its summands.
+/// Adds the warnings that follow from the rule and its constants alone, for the game and for its summands.
 pub(super) fn read_rule(scheme: &Scheme, start: &Position, budget: &Budget, diagnostics: &mut Vec<Diagnostic>) {
     if let Position::Sum(parts) = start {
         for (at, _) in scheme.kinds_of(parts).each.into_iter().take(MAX_SUMMANDS) {
@@ -52,7 +53,8 @@ pub(super) fn read_rule(scheme: &Scheme, start: &Position, budget: &Budget, diag
     diagnostics.extend(unknown_text(scheme));
 }
 
-/// A part that can hold an element which `neighbours` never gives, because that is not in X.
+/// The warning that a part of the `state` can hold an element outside X, which `neighbours` never gives. `None` if no
+/// part can, or the rule does not call `neighbours`.
 fn outside_x(scheme: &Scheme) -> Option<Diagnostic> {
     let state = scheme.state()?;
     let module = &scheme.module;
@@ -74,7 +76,8 @@ fn outside_x(scheme: &Scheme) -> Option<Diagnostic> {
     )
 }
 
-/// Text that is compared with a part which can never hold it, as after a typing mistake.
+/// The warning that a part of the `state` is compared with a text that it can never hold, as after a typing mistake.
+/// `None` if the rule has no such comparison.
 fn unknown_text(scheme: &Scheme) -> Option<Diagnostic> {
     let state = scheme.state()?;
     rule_expressions(&scheme.module).filter(|expr| matches!(expr.kind, Kind::Compare(..))).find_map(|comparison| {
@@ -100,7 +103,7 @@ fn unknown_text(scheme: &Scheme) -> Option<Diagnostic> {
     })
 }
 
-/// All the expressions of the moves, the `position` clauses, and the functions that may serve them.
+/// Every subexpression of the `move` and `position` clauses, and of the functions that they are allowed to call.
 fn rule_expressions(module: &Module) -> impl Iterator<Item = &Expr> {
     let functions =
         module.functions.iter().filter(|function| function.claim_only.is_none()).map(|function| &function.body);

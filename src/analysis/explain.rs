@@ -9,42 +9,47 @@ use crate::check::tree::Clause;
 use crate::eval::{Domain, Evaluator, Labels, Meter, Position, Rule, Scheme, Value};
 use crate::values::Player;
 
+/// What `explain` reports about one step.
 pub struct Explanation {
-    /// On a sum: the summand that changes, then its own summand, and so on.
+    /// On a sum, the path to the summand that changes: its index, then the index within that summand, and so on.
     pub summands: Vec<usize>,
-    /// The game whose rule is asked, and the step as that sees it. On `heaps` it is from one heap, once that is known.
+    /// The game whose rule decides the step. `from` and `to` are positions of this game. On `heaps`, `from` is the
+    /// single heap that changes, if that can be determined.
     pub scheme: Arc<Scheme>,
     pub from: Position,
     pub to: Position,
     pub reason: Reason,
-    /// In a partizan game, those who may make the move.
+    /// In a partizan game, the players who may make the move.
     pub players: Vec<Player>,
 }
 
 pub enum Reason {
     /// The board itself refuses the step, for the reason that this sentence gives.
     Board(String),
+    /// A `position` clause is false of the target. The labels say why.
     NoPosition(Labels),
-    /// The measure before and after.
+    /// The step does not lower the measure, whose values before and after are given.
     Measure([Value; 2], Labels),
-    /// The board allows the step, so these decide. One for each `move` clause.
+    /// The board allows the step, so the `move` clauses decide. There is one ruling for each.
     Clauses(Vec<Ruling>),
 }
 
+/// What one `move` clause says about the step.
 pub struct Ruling {
     pub name: String,
-    /// It is `None` for an error, which does not count because an earlier clause allows the move.
+    /// Whether the clause allows the step, or `None` if it raises an error. Such an error is harmless, because an
+    /// earlier clause allows the step.
     pub allows: Option<bool>,
     pub labels: Labels,
 }
 
 impl Explanation {
-    /// `to` may be anything within X.
+    /// Explains the step from `from` to `to`. `to` must fit the board, but need not be a valid position.
     pub fn new(scheme: &Arc<Scheme>, from: &Position, to: &Position, budget: &Budget) -> Result<Explanation> {
         let step = scheme.step(from, to, budget)?;
         let players = scheme.players_allowed(from, to, budget)?;
         let scheme = step.summands.iter().fold(scheme, |sum, &at| &sum.summands()[at]).clone();
-        let mut it = Explanation {
+        let mut explanation = Explanation {
             summands: step.summands,
             scheme,
             from: step.from,
@@ -52,11 +57,14 @@ impl Explanation {
             reason: Reason::Clauses(Vec::new()),
             players,
         };
-        it.reason = step.objection.map_or_else(|| it.ask_the_rule(budget), |objection| Ok(Reason::Board(objection)))?;
-        Ok(it)
+        explanation.reason = match step.objection {
+            Some(objection) => Reason::Board(objection),
+            None => explanation.ask_the_rule(budget)?,
+        };
+        Ok(explanation)
     }
 
-    /// The names of the clauses that allow the move. There are none if it is no move.
+    /// The names of the clauses that allow the step. The list is empty if the step is not a move.
     pub fn rules(&self) -> Vec<&str> {
         let Reason::Clauses(rulings) = &self.reason else { return Vec::new() };
         rulings.iter().filter(|ruling| ruling.allows == Some(true)).map(|ruling| ruling.name.as_str()).collect()
@@ -69,7 +77,8 @@ impl Explanation {
     fn ask_the_rule(&self, budget: &Budget) -> Result<Reason> {
         let scheme = &*self.scheme;
         let module = &self.scheme.module;
-        // This raises the errors that the step has, and no others are then left but in later clauses.
+        // This raises any error that playing the step would. Errors can then remain only in the clauses after the first
+        // that allows it.
         let mut rule = Rule::new(scheme, budget);
         rule.allows(&module.moves, &self.from, &self.to)?;
         let pair = [scheme.board().origin(&self.from), scheme.value_of(&self.to)];

@@ -11,13 +11,14 @@ use crate::base::pipeline::Pipeline;
 use crate::base::words::hexadecimal;
 use crate::input::{Loaded, Member, Members, Setup, Visit};
 
+/// The games that one file gives as its parameters or its graph vary.
 pub struct Family<'a> {
     pub setup: &'a Setup,
     pub members: &'a Members,
     pub shard: Shard,
 }
 
-/// Every `step`-th row from the `first`-th, counting from 1.
+/// The share of a family that one run works on: every `step`-th row from the `first`-th, counting from 1.
 #[derive(Clone, Copy)]
 pub struct Shard {
     pub first: u64,
@@ -25,30 +26,34 @@ pub struct Shard {
 }
 
 pub struct FamilyRow {
-    /// In the whole family, from 1.
+    /// The row's number in the whole family, counting from 1.
     pub number: u64,
     pub member: Member,
-    /// It is `None` if the member makes no game.
+    /// The member's game, or `None` if an error or a limit kept it from being loaded.
     pub loaded: Option<Loaded>,
-    /// What it adds to the tally.
+    /// What this row adds to the family's tally.
     pub tally: Tally,
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// What [`Family::run`] delivers to its caller.
 pub enum Event<'r, T> {
-    /// The next row, with what was made of it.
+    /// The next row, with the result of `answer` for it.
     Row(&'r FamilyRow, T),
-    /// The rows of an earlier run have been passed over, and were the same members.
+    /// The rows that a checkpoint already covers have been skipped, and their members matched it.
     CaughtUp,
     /// The next row is not ready, so this is a good time to show those before it.
     Waiting,
 }
 
 impl Family<'_> {
-    /// `answer` works on a row, and makes something of it. `deliver` also sees the digest of the rows so far, and its first
-    /// failure stops the work. The rows that `earlier` has are passed over. `hash` takes in a stream.
+    /// Calls `answer` for each row, in parallel, and passes the results to `deliver` in order, with the digest so far.
+    /// The first error from `deliver` stops the work.
     ///
-    /// It gives the digest, and the error or limit that cut the family short if one did.
+    /// The rows that the digest `earlier` already covers are skipped. If the members come from a stream, its bytes are
+    /// fed to `hash`.
+    ///
+    /// Gives the final digest, and the error or limit that cut the family short, if any.
     pub fn run<T: Send, E>(
         &self,
         (mut earlier, hash): (Option<Digest>, &mut Sha256),
@@ -60,7 +65,7 @@ impl Family<'_> {
         let budget = &budget.inner(None);
         let own = budget.with_threads(1);
         let alone = RwLock::new(());
-        let work = |(number, member)| self.patient_row(number, member, &answer, &alone, &own);
+        let work = |(number, member)| self.row_with_retry(number, member, &answer, &alone, &own);
         let mut digest = Digest::default();
         let mut is_cut_short = false;
         let mut has_other_members = false;
@@ -93,7 +98,7 @@ impl Family<'_> {
                     }
                     _ if number % self.shard.step != self.shard.first % self.shard.step => drop(budget.must_stop()),
                     (Visit::Member(member), Some(saved)) => {
-                        self.pass_over(&member, saved, budget);
+                        self.skip(&member, saved, budget);
                         if number == saved.last {
                             has_other_members = hexadecimal(&saved.members.clone().finalize()) != saved.saved_members;
                             digest = earlier.take_if(|_| !has_other_members).unwrap_or_default();
@@ -112,7 +117,8 @@ impl Family<'_> {
             delivered.and_then(|()| drain(pipeline, &mut digest, Need::All)).inspect_err(|_| budget.stop())?;
             Ok(walked)
         })?;
-        // Ctrl-C also ends the program that feeds a stream, so an end that comes with it is no true end.
+        // Ctrl-C also kills the program that feeds a stream, so the end of the stream is then not the end of the
+        // family.
         let stop = if budget.has_stopped() {
             budget.check().err()
         } else {
@@ -121,8 +127,8 @@ impl Family<'_> {
         Ok((digest, stop.or(walked.err()).or_else(|| earlier.map(|_| other_members()))))
     }
 
-    /// Takes note of a member whose row an earlier run has.
-    fn pass_over(&self, member: &Member, saved: &mut Digest, budget: &Budget) {
+    /// Skips a member that the checkpoint already covers, but adds it to the hash and recovers the first game.
+    fn skip(&self, member: &Member, saved: &mut Digest, budget: &Budget) {
         saved.note_member(member);
         if saved.first.is_none() && saved.shared.is_some() {
             saved.first = self.members.bind(self.setup, member, budget, &mut Vec::new());
@@ -130,8 +136,9 @@ impl Family<'_> {
         budget.must_stop();
     }
 
-    /// Rows share the memory, so one that runs out of it is tried again while no other runs.
-    fn patient_row<T>(
+    /// Loads and answers one row. Rows share the memory, so a row that runs out of it is tried again while no other
+    /// runs.
+    fn row_with_retry<T>(
         &self,
         number: u64,
         member: Member,
@@ -156,20 +163,21 @@ impl Family<'_> {
     }
 }
 
-/// How far the finished rows must be taken out of the pipeline.
+/// How far the pipeline is to be drained of finished rows.
 #[derive(Clone, Copy, PartialEq)]
 enum Need {
-    /// Until another fits in.
+    /// Until it has room for another row.
     Room,
-    /// Those that are ready, which are then shown.
+    /// Until no row is ready. Then [`Event::Waiting`] is delivered.
     Flush,
-    /// There are none yet, and those of an earlier run are due.
+    /// The pipeline is still empty, and only [`Event::CaughtUp`] is delivered.
     CaughtUp,
+    /// Until it is empty.
     All,
 }
 
 impl FamilyRow {
-    /// Its errors and limits.
+    /// The row's errors and limits.
     pub fn failures(&self) -> impl Iterator<Item = &Diagnostic> {
         self.diagnostics.iter().filter(|found| found.is_failure())
     }

@@ -1,4 +1,4 @@
-//! A game graph with all that a picture of it marks.
+//! A game graph with everything that its picture shows: values, merged positions, the start and a witness.
 
 use super::Witness;
 use super::reduce::{Merged, steps};
@@ -8,10 +8,10 @@ use crate::eval::Position;
 use crate::solve::{Diagram, Game, GameGraph, Property, Scope, Standing, Vertex};
 use crate::values::Player;
 
-/// Which game is drawn.
+/// Which stage of the game's reduction is drawn.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stage {
-    /// After so many steps of reduction.
+    /// The game after this many steps of reduction. Step 0 is the game itself.
     Step(usize),
     Irreducible,
 }
@@ -24,17 +24,17 @@ pub struct Figure {
     /// In a partizan game: Left's moves, and Right's.
     pub of_players: Option<[GameGraph; 2]>,
     pub values: Vec<Standing>,
-    /// For each vertex, its smallest position and how many it stands for.
+    /// For each vertex, the smallest position that was merged into it, and how many were.
     pub members: Vec<(Position, usize)>,
     pub start: Vertex,
-    /// The start itself, which need not be the smallest in its class.
+    /// The start position, which need not be the smallest in the vertex `start`.
     pub origin: Position,
-    /// The position and the option, and the property that they break.
+    /// The vertices of the witness's position and option, and the property that they break.
     pub witness: Option<([Vertex; 2], Property)>,
 }
 
 impl Figure {
-    /// A partizan game has only the first stage.
+    /// A game that is partizan or has a cycle can be drawn only at `Stage::Step(0)`.
     pub fn new(game: &Game, diagram: &Diagram, scope: Scope, stage: Stage, budget: &Budget) -> Result<Figure> {
         let origin = diagram.position(diagram.start).clone();
         let survey = game.survey_any(&origin, scope, budget)?;
@@ -85,7 +85,7 @@ impl Figure {
     }
 }
 
-/// For each class, its smallest position and how many it has.
+/// For each class, its smallest position and its number of positions.
 fn members(diagram: &Diagram, merged: &Merged, budget: &Budget) -> Result<Vec<(Position, usize)>> {
     let mut members: Vec<(Position, usize)> = budget.room_for(merged.graph.positions())?;
     for (position, &class) in diagram.positions.iter().zip(&merged.class) {

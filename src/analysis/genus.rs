@@ -8,7 +8,7 @@ use crate::base::mex::mex;
 use crate::base::tuning::Method;
 use crate::solve::{Agenda, Game, Property, Row, Space, Survey, Values};
 
-/// The values up to the first pair that alternates for ever.
+/// The terms of a genus, cut off so that the last two alternate for ever.
 pub type Genus = SmallVec<[u32; 4]>;
 
 /// The genus of each row.
@@ -42,14 +42,18 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    /// With a Nim pile of two, a flat position is not singular, so its two values are equal (Yamasaki's Theorem 3).
+    /// The genus of a flat position from its two Grundy values, or `None` if it is not flat or this shortcut is off.
+    ///
+    /// Beside a Nim pile of two, a flat position is not singular, so the sum's normal and misère values are equal
+    /// (Yamasaki's Theorem 3).
     fn if_flat(&self, values: Values) -> Option<Genus> {
         let Values { grundy, misere_grundy, .. } = values;
         (self.trusts_flatness && values.subgame_is(Property::Flat))
             .then(|| cut([misere_grundy, grundy ^ 2, grundy].into_iter().collect()))
     }
 
-    /// A position's moves are listed once to find what it waits for, and again when that is known.
+    /// The genus of the position with the key `root`. A position's options are listed once to queue those whose genus
+    /// is unknown, and again when all are known.
     fn genus(&mut self, root: &[u64]) -> Result<Genus> {
         let mut keys = Vec::new();
         self.genera.ask(root, self.budget)?;
@@ -70,7 +74,10 @@ impl Walk<'_> {
     }
 }
 
-/// Besides moving in the position, a player may turn a pile of two into none, or into one, which changes G⁻ by xor 1.
+/// The genus of a position, from the genera of its options.
+///
+/// Besides moving in the position, a player may take a pile of two away, or reduce it to one. A pile of one changes the
+/// misère value by xor 1.
 fn from_options(mut options: Vec<Genus>) -> Genus {
     options.sort_unstable();
     options.dedup();
@@ -88,6 +95,7 @@ fn from_options(mut options: Vec<Genus>) -> Genus {
     cut(genus)
 }
 
+/// Drops the last terms for as long as they repeat the term two places before.
 fn cut(mut genus: Genus) -> Genus {
     while matches!(genus[..], [.., a, _, b] if a == b) {
         genus.pop();

@@ -1,4 +1,4 @@
-//! All that the page of `report` holds.
+//! Gathers the content of the HTML page that `report` writes.
 
 use super::{Analysis, Cloud, Figure, HeatMap, Room, Stage};
 use crate::base::budget::Budget;
@@ -6,17 +6,18 @@ use crate::base::diagnostic::{Diagnostic, Result};
 use crate::eval::Position;
 use crate::solve::{Diagram, Game, Play, Scope, Sequence, Standing, Vertex, Winner};
 
-/// The game that can be played on the page. That keeps the file near 1 MB.
+/// The largest game that can be played on the page. This keeps the file near 1 MB.
 const TO_PLAY: Room = Room { positions: 5000, moves: 60_000 };
-/// A graph that can be read at the width of a page.
+/// The largest graph that is legible at the width of a page.
 const TO_DRAW: Room = Room { positions: 36, moves: 130 };
 /// The longest nim-sequence that is drawn.
 const MAX_HEAP: i64 = 100_000;
 
-/// After a limit, some parts are missing.
+/// The content of a report. After a limit, some parts are missing.
 pub struct Handout {
     pub analysis: Analysis,
-    /// What is reachable from the start, or from a smaller position if that is too much.
+    /// The playable game and its values: all that is reachable from the start, or from a later position if that is too
+    /// much.
     pub part: Option<(Diagram, Vec<Standing>)>,
     pub figure: Option<Figure>,
     pub heat_map: Option<HeatMap>,
@@ -28,7 +29,8 @@ impl Handout {
         Handout { analysis, part: None, figure: None, heat_map: None, sequence: None }
     }
 
-    /// These come first. One that has no room does not keep the others from being made.
+    /// Adds the parts of bounded size, which come before [`Handout::complete`]. If one runs out of memory, that is
+    /// reported and the others are still made.
     pub fn add_small_parts(&mut self, game: &Game, budget: &Budget, diagnostics: &mut Vec<Diagnostic>) -> Result<()> {
         for made in [self.add_sequence(game, budget), self.add_part(game, budget)] {
             match made {
@@ -69,7 +71,8 @@ impl Handout {
         Ok(())
     }
 
-    /// The picture is of the whole game, or else of its irreducible game, or else of a part: in the end, that below the witness.
+    /// Adds the playable game and the picture. The picture shows the first of these that fits: the whole game, its
+    /// irreducible game, a subgame. `complete` may later replace it with the subgame of the witness.
     fn add_part(&mut self, game: &Game, budget: &Budget) -> Result<()> {
         let start = &self.analysis.start;
         let scope = Scope::Reachable;
@@ -97,7 +100,7 @@ impl Handout {
     }
 }
 
-/// The largest position that the first player can win, but not in one move.
+/// The largest N-position that has no move to a terminal position, or `None` if the part has no such position.
 fn worth_playing<'d>(part: &'d Diagram, values: &[Standing]) -> Option<&'d Position> {
     let graph = &part.graph;
     let is_open = |&vertex: &Vertex| {

@@ -1,13 +1,13 @@
-//! Whether two game graphs are isomorphic, by refining colours and then trying the choices that remain.
+//! Decides whether two game graphs are isomorphic, by colour refinement with individualisation and backtracking.
 //!
-//! A colour is a hash of what any isomorphism keeps, so unequal colours prove that there is none.
-//! Equal colours prove nothing: "yes" is said only of a bijection that has been checked move by move.
+//! A colour is a hash of isomorphism invariants, so unequal colours prove that the graphs are not isomorphic. Equal
+//! colours prove nothing: the answer is yes only for a bijection that has been checked move by move.
 
 use crate::base::budget::Budget;
 use crate::base::diagnostic::Result;
 use crate::solve::{GameGraph, Vertex};
 
-/// A graph whose vertices are coloured as finely as counting neighbours can.
+/// A graph with the stable colouring that colour refinement gives it.
 pub struct ColouredGraph {
     /// Every option is a smaller vertex.
     graph: GameGraph,
@@ -16,12 +16,14 @@ pub struct ColouredGraph {
 
 #[derive(Clone)]
 struct Colouring {
+    /// The colour of each vertex.
     of: Vec<u64>,
-    /// Each colour with a vertex that has it, ascending.
+    /// Each vertex after its colour, in ascending order.
     sorted: Vec<(u64, Vertex)>,
 }
 
-/// A vertex of the first graph has been singled out, and these are the ways to answer in the second.
+/// A point to backtrack to. A vertex of the first graph has been individualised, and `untried` holds the vertices of
+/// the second graph that may still correspond to it.
 struct Choice {
     first: Colouring,
     second: Colouring,
@@ -40,7 +42,8 @@ impl<'a> Subgames<'a> {
         Ok(Self { graph, seen: budget.filled(false, graph.positions())?, place: budget.filled(0, graph.positions())? })
     }
 
-    /// All that is reachable from `roots`. An isomorphism must keep each vertex's `colour`.
+    /// The coloured subgraph that is reachable from `roots`. An isomorphism must preserve each vertex's initial
+    /// `colour`.
     pub fn coloured(
         &mut self,
         roots: impl IntoIterator<Item = Vertex>,
@@ -62,7 +65,7 @@ impl<'a> Subgames<'a> {
 }
 
 impl ColouredGraph {
-    /// The same for isomorphic graphs.
+    /// A hash that is equal for isomorphic graphs.
     pub fn fingerprint(&self) -> u64 {
         self.colouring.of.iter().fold(0, |sum, &colour| sum.wrapping_add(colour))
     }
@@ -79,26 +82,28 @@ impl ColouredGraph {
                 }
                 if let Some(cell) = first.smallest_cell() {
                     let untried = second.sorted[cell.clone()].iter().rev().map(|entry| entry.1).collect();
-                    let first = self.single_out(&first, first.sorted[cell.start].1, budget)?;
+                    let first = self.individualise(&first, first.sorted[cell.start].1, budget)?;
                     choices.push(Choice { first, second, untried });
                 }
             }
             pair = loop {
                 let Some(choice) = choices.last_mut() else { return Ok(false) };
                 if let Some(answer) = choice.untried.pop() {
-                    break (choice.first.clone(), other.single_out(&choice.second, answer, budget)?);
+                    break (choice.first.clone(), other.individualise(&choice.second, answer, budget)?);
                 }
                 choices.pop();
             };
         }
     }
 
-    fn single_out(&self, colouring: &Colouring, vertex: Vertex, budget: &Budget) -> Result<Colouring> {
+    /// Gives `vertex` a colour of its own, and refines the result.
+    fn individualise(&self, colouring: &Colouring, vertex: Vertex, budget: &Budget) -> Result<Colouring> {
         let mut colours = colouring.of.clone();
         colours[vertex as usize] = mix(!colours[vertex as usize], 1);
         refine(&self.graph, colours, budget)
     }
 
+    /// Whether pairing the vertices of the two graphs in order of colour is an isomorphism.
     fn is_mapped_onto(&self, other: &ColouredGraph, first: &Colouring, second: &Colouring) -> bool {
         let mut image = vec![0; first.of.len()];
         let mut options = Vec::new();
@@ -122,13 +127,14 @@ impl Colouring {
         lengths.scan(0, |end, length| Some(std::mem::replace(end, *end + length)..*end))
     }
 
-    /// The places in `sorted` of the rarest colour that is not unique.
+    /// The range in `sorted` of the smallest colour class with several vertices, or `None` if every colour is unique.
     fn smallest_cell(&self) -> Option<std::ops::Range<usize>> {
         self.cells().filter(|cell| cell.len() > 1).min_by_key(|cell| cell.len())
     }
 }
 
-/// Mixes into each colour those of the options, then those of the positions above, until that tells no more apart.
+/// Colour refinement: mixes into each vertex's colour those of its options and then those of its predecessors, until
+/// the number of colours stops growing.
 fn refine(graph: &GameGraph, colours: Vec<u64>, budget: &Budget) -> Result<Colouring> {
     let mut colouring = Colouring { of: colours, sorted: Vec::new() };
     let mut cells = 0;

@@ -8,13 +8,14 @@ use crate::check::tree::Body;
 use crate::eval::{Evaluator, Meter, Position, Rule};
 use crate::solve::{Numbering, Space, Vertex};
 
+/// Which properties a map has. Each field is the smallest counterexample to one property, or `None` if the map has it.
 #[derive(Debug, PartialEq)]
 pub struct MapVerdict {
-    /// The smallest reason why it is no homomorphism.
+    /// Why the map is not a homomorphism.
     pub not_homomorphism: Option<Flaw>,
-    /// The smallest reason why it is no local isomorphism.
+    /// Why the map is not a local isomorphism.
     pub not_local: Option<Flaw>,
-    /// The smallest reason why it is no bijection between the two scopes.
+    /// Why the map is not a bijection between the two scopes.
     pub not_bijective: Option<Mismatch>,
 }
 
@@ -24,6 +25,7 @@ impl MapVerdict {
     }
 }
 
+/// A position whose options the map does not carry onto the options of its image.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Flaw {
     pub position: Position,
@@ -39,6 +41,7 @@ pub enum FlawKind {
     OptionMissed { missed: Position, is_terminal: bool },
 }
 
+/// A reason why a map is not a bijection.
 #[derive(Debug, PartialEq)]
 pub enum Mismatch {
     OutOfScope { position: Position, image: Position },
@@ -101,7 +104,8 @@ impl Images {
         self.space.position(self.key(vertex))
     }
 
-    /// What is wrong at one vertex. Unless `onto`, the options of a position that has some may be sent into the image's.
+    /// The map's flaw at one vertex, or `None` if it has no flaw there. Without `onto`, the image of a non-terminal
+    /// position may have options that nothing maps to.
     fn flaw(&mut self, source: &Side, vertex: Vertex, onto: bool, budget: &Budget) -> Result<Option<Flaw>> {
         let key = self.key(vertex).to_vec();
         let mut keys = Vec::new();

@@ -1,4 +1,10 @@
-//! The questions that users ask of a solved game. Only `strategy` asks how moves are found.
+//! Answers the questions that users ask about a game: its winning moves, whether it is flat, whether its claims hold,
+//! its tables, reductions and misère quotient, and how it compares with another game.
+//!
+//! The layer `solve` supplies the values, as a [`Survey`] of a scope or as a stored game graph. Most commands have a
+//! struct here, such as [`Analysis`], with a method `complete` that fills in its fields one by one. So if a limit stops
+//! the work, what has been found can still be reported. The results do not depend on the number of threads, and turning
+//! them into text is left to the layer `render`.
 
 mod audit;
 pub mod chart;
@@ -25,6 +31,7 @@ mod room;
 mod scan;
 mod strategy;
 mod table;
+mod unlowered;
 mod unmatched;
 mod witness;
 
@@ -57,10 +64,11 @@ pub use oracle::Hint;
 pub use overview::Overview;
 pub use quotient::{MisereQuotient, SpeltQuotient};
 pub use reduce::{Merged, Reduction};
-pub use refusals::{Unlowered, warn_from_start};
+pub use refusals::warn_from_start;
 pub use room::Room;
 pub use strategy::{Strategy, Structure};
 pub use table::{Table, TableRow};
+pub use unlowered::Unlowered;
 pub use witness::Witness;
 
 /// What `analyze` reports. After a limit, the later parts may be missing.
@@ -68,11 +76,11 @@ pub use witness::Witness;
 pub struct Analysis {
     pub start: Position,
     pub scope: Scope,
-    /// On a sum, if the summands were solved first.
+    /// What the summands show, if the game is a sum and they were solved first.
     pub by_summands: Option<BySummands>,
     pub findings: Option<Findings>,
     pub claims: Vec<ClaimResult>,
-    /// Only `check` counts them.
+    /// The steps that the `measure` rejects. Only `check` counts them.
     pub unlowered: Option<Unlowered>,
 }
 
@@ -80,14 +88,16 @@ pub struct Analysis {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BySummands {
     pub grundy: u32,
-    /// The index of the first that is not flat. If there is one, the sum itself has to be explored.
+    /// The index of the first summand that is not flat, or `None` if all are. In the first case the sum itself has to
+    /// be explored.
     pub not_flat: Option<usize>,
 }
 
+/// The results of solving the whole scope.
 #[derive(Debug, PartialEq)]
 pub struct Findings {
     pub start: Standing,
-    /// For each of the game's [players](Scheme::players): in normal play, and in misère play.
+    /// For each of the game's [players](Scheme::players), the good moves from the start in normal and in misère play.
     pub good_moves: Vec<[GoodMoves; 2]>,
     pub counts: Counts,
     /// Whether the scope is flat and whether it is projective, or `None` if it has a cycle or two players.
@@ -99,22 +109,22 @@ pub struct Findings {
 pub struct Move {
     pub position: Position,
     pub rules: Vec<String>,
-    /// It is `None` if finding it would take too long.
+    /// The move's name, or `None` if finding it would take too long.
     pub name: Option<MoveName>,
     pub values: Standing,
-    /// In a partizan game, those who may make it.
+    /// In a partizan game, the players who may make the move.
     pub players: Vec<Player>,
 }
 
 impl BySummands {
-    /// The verdict on flatness, and so on projectivity, if it is no.
+    /// `Some(false)` if a summand shows that the sum is neither flat nor projective, and otherwise `None`.
     pub fn verdict(self) -> Option<bool> {
         self.not_flat.map(|_| false)
     }
 }
 
 impl Analysis {
-    /// Nothing is known yet.
+    /// An analysis with no results yet.
     pub fn unknown(scheme: &Scheme, start: &Position, scope: Scope, with_claims: bool) -> Analysis {
         let claims = ClaimResult::unchecked(scheme, with_claims);
         Analysis { start: start.clone(), scope, by_summands: None, findings: None, claims, unlowered: None }
@@ -141,7 +151,7 @@ impl Analysis {
     }
 }
 
-/// On a sum it first sets `known`, which stands even if the survey meets a limit.
+/// Solves the scope. On a sum it first sets `known` from the summands, so that this survives a limit in the rest.
 fn survey(
     game: &Game,
     start: &Position,
@@ -164,7 +174,7 @@ fn verdicts(survey: &Survey) -> Option<(bool, bool)> {
     survey.solved.has_values().then(|| (survey.census.is(Property::Flat), survey.census.is(Property::Projective)))
 }
 
-/// Warns of what only trying the rule can show, and checks the claims.
+/// Warns of clauses that never fire and of moves that the board discards, and checks the claims.
 fn review(
     game: &Game,
     survey: &Survey,
@@ -225,7 +235,12 @@ pub fn evaluator<'a>(
     }
 }
 
-/// The warning that some of these values cannot be written whole.
+/// The position that has a single heap or pile, of this size.
+fn position_of_size(scheme: &Scheme, size: i64) -> Position {
+    scheme.heaps().map_or(Position::Sizes(vec![size]), |board| board.position(vec![size]))
+}
+
+/// The warning that a value is too long to write in full, or `None` if all of these fit.
 pub fn too_long<'v>(values: impl IntoIterator<Item = &'v Canonical>) -> Option<Diagnostic> {
     values.into_iter().any(Canonical::is_too_long).then(|| {
         let message = format!("a value has more than {} characters, so it cannot be written whole", grouped(MAX_TEXT));

@@ -7,20 +7,21 @@ use crate::base::diagnostic::Result;
 use crate::eval::Position;
 use crate::solve::{Diagram, GameGraph, Scope, Space, Values, Vertex};
 
-/// The search gives up if the subgame of the witness, or the sum of that with itself, has more moves.
+/// The most moves that the search accepts in the subgame of the witness, and in the sum of that subgame with itself.
 const MAX_MOVES: [usize; 2] = [100_000, 4_000_000];
 
-/// A + B, or A + B + ∗1, that is singular although a part is not, or the other way round.
+/// A sum A + B or A + B + ∗1 that is singular although a part is not, or is not singular although every part is.
 #[derive(Debug, PartialEq)]
 pub struct OddSum {
-    /// Each with whether it is singular, as ∗1 is.
+    /// A and B, each with whether it is singular. (∗1 is always singular.)
     pub parts: [(Position, bool); 2],
     pub with_star: bool,
     pub singular: bool,
 }
 
 impl OddSum {
-    /// Looks among the positions reachable from `witness`. It prefers few stones, and then no ∗1.
+    /// Such a sum of two positions reachable from `witness`, or `None` if there is no such sum or the subgame is too
+    /// large. It prefers the fewest stones, and then a sum without ∗1.
     pub fn find(space: &mut Space, witness: &Position, budget: &Budget) -> Result<Option<OddSum>> {
         let Some(diagram) = Diagram::if_small(space, witness, Scope::Reachable, MAX_MOVES[0], budget)? else {
             return Ok(None);

@@ -14,15 +14,16 @@ use crate::solve::{
 };
 use crate::values::{Canonical, Id};
 
-/// The answers that are known already of some positions of the game itself.
+/// A function that gives the answer to a query about a position of the main game, or `None` if it does not know it.
 pub type Hint<'a> = &'a (dyn Fn(Query, &Position) -> Option<Value> + Sync);
 
+/// The [`Oracle`] that answers queries such as `grundy(A)`, for the main game and for any other that a claim mentions.
 pub struct Answers<'a> {
     pub hint: Option<Hint<'a>>,
     own: Arc<Scheme>,
     engine: Engine,
     budget: &'a Budget,
-    /// By the address of the scheme, which the entry keeps alive.
+    /// Keyed by the address of the game's scheme, which the entry keeps alive.
     games: HashMap<usize, Known<'a>>,
 }
 
@@ -31,15 +32,15 @@ struct Known<'a> {
     game: Game,
     /// The survey of the analysis under way.
     given: Option<&'a Survey>,
-    /// Otherwise the survey from the first position asked about, which most later ones lie in.
+    /// If no survey is given, the survey from the first position asked about. Most later positions lie in it.
     first: Option<Survey>,
-    /// In a loopy or partizan game, the surveys from the positions that no earlier one had.
+    /// In a loopy or partizan game, a survey from each position that no earlier survey covered.
     with_cycles: Vec<Survey>,
-    /// For positions outside the survey.
+    /// Finds the Grundy values of positions outside the survey.
     others: OnDemand,
-    /// The same in a partizan game.
+    /// Finds the canonical forms of positions outside the survey.
     valuer: Valuer,
-    /// Whether the whole scope from a position is flat, and projective.
+    /// For each start that was asked about, whether its scope under `--all` is flat, and whether it is projective.
     verdicts_for_all: HashMap<Position, [bool; 2]>,
 }
 
@@ -91,7 +92,8 @@ impl Oracle for Answers<'_> {
 }
 
 impl<'a> Answers<'a> {
-    /// What is known of a game, with a plan that covers `position`. The first plan is only for what lies below the first position.
+    /// What is known of a game, with a plan that covers `position`. The first plan covers only what lies below the
+    /// first position asked about, and is replaced by one for the whole board when that is too little.
     fn known(&mut self, scheme: &Arc<Scheme>, position: &Position) -> Result<&mut Known<'a>> {
         let known = match self.games.entry(Arc::as_ptr(scheme).addr()) {
             Entry::Occupied(entry) => entry.into_mut(),
@@ -125,7 +127,7 @@ impl<'a> Answers<'a> {
         self.known(scheme, position)?.valuer.algebra(budget).order(value, Id::ZERO).map(Winner::of_sign)
     }
 
-    /// Grundy values add by xor, and the generalised ones in their own way.
+    /// The generalised Grundy value. That of a sum is found from its summands.
     fn grundy(&mut self, scheme: &Arc<Scheme>, position: &Position) -> Result<Grundy> {
         let Some(parts) = self.parts(position) else {
             return Ok(self.standing(scheme, position)?.grundy().expect("the game is impartial"));
@@ -175,13 +177,13 @@ impl<'a> Answers<'a> {
         self.known(scheme, position)?.values(position, budget)
     }
 
-    /// The summands of a position of a sum, if the engine may use theorems about them.
+    /// The summands of a position, or `None` if it is not a sum or the engine may not use theorems about sums.
     fn parts<'p>(&self, position: &'p Position) -> Option<&'p [Position]> {
         (matches!(position, Position::Sum(_)) && self.engine.allows(Method::Summands)).then(|| position.summands())
     }
 }
 
-/// What a position's values say to a query, with 1 for true.
+/// The answer to a query that a position's values determine, with 1 for true.
 #[inline]
 pub fn answer(values: Values, query: Query) -> i64 {
     match query {
@@ -210,7 +212,7 @@ fn only_impartial(scheme: &Scheme, query: Query) -> Diagnostic {
     let subject = format!("`{}`", Builtin::Query(query).name());
     let help = "ask for `value(A)`, `outcome(A)` or `misere_outcome(A)`";
     let error = scheme.require_impartial(&subject, help).expect_err("the game is partizan");
-    // Without a place of its own, it gets that of the call.
+    // An error without a span is given the span of the call.
     Diagnostic::error(error.code, error.message.clone()).help(help)
 }
 

@@ -6,7 +6,7 @@ use crate::base::diagnostic::{Diagnostic, Result};
 use crate::input::Loaded;
 use crate::solve::{Counts, Engine, Game, Grundy, Play, Scope, Standing, Winner};
 
-/// After an error or a limit, its later parts are missing.
+/// The results for one row of `sweep`. After an error or a limit, the later fields are missing.
 #[derive(Default)]
 pub struct Overview {
     pub by_summands: Option<BySummands>,
@@ -50,7 +50,7 @@ impl Overview {
         self.findings.as_ref().map(|found| found.start.winner(play)).or(by_summands)
     }
 
-    /// Whether it is flat and whether it is projective, if that is known.
+    /// Whether the scope is flat and whether it is projective, or `None` if that is not known.
     pub fn verdicts(&self) -> Option<(bool, bool)> {
         let by_summands = self.by_summands.and_then(BySummands::verdict).map(|verdict| (verdict, verdict));
         self.findings.as_ref().and_then(|found| found.verdicts).or(by_summands)
@@ -60,6 +60,7 @@ impl Overview {
         Some(self.findings.as_ref()?.start.values()?.misere_grundy)
     }
 
+    /// Adds this row's verdicts, winners and failed claims to `tally`.
     pub fn count(&self, tally: &mut Tally) {
         tally.failed_claims += u64::from(self.claims.iter().any(|claim| claim.holds() == Some(false)));
         tally.count_verdicts(self.verdicts());

@@ -13,6 +13,7 @@ const MAX_LISTED: i64 = 10_000;
 /// A sum with more moves than this is taken summand by summand.
 const MAX_PRODUCT_MOVES: usize = 200_000;
 
+/// Turns a position of a summand into a position of the whole game.
 type Embedding<'a> = &'a dyn Fn(Position) -> Position;
 
 /// What `quotient` reports. After a limit it is the quotient of the first heaps or classes only.
@@ -24,21 +25,22 @@ pub struct MisereQuotient {
     /// How many heaps or classes are in scope, once that is known.
     pub wanted: Option<u64>,
     pub period: Option<Period>,
-    /// Of heaps of every size. It is looked into once a period is proved.
+    /// Whether the heaps of every size are flat. This is examined only once a period is proved.
     pub flatness: Option<Flatness>,
     pub is_complete: bool,
     /// The sum was too large to list, so its summands' classes are listed in its place.
     pub by_summands: bool,
 }
 
-/// A quotient in words of its generators, as the lists of their places.
+/// A quotient with each element written as a word in the generators. A word is a list of indices into `generators`.
 #[derive(Debug, PartialEq)]
 pub struct SpeltQuotient<'a> {
     pub order: usize,
-    /// The first position that has each.
+    /// For each generator, the smallest position in the heap or class that introduced it.
     pub generators: Vec<&'a Position>,
     pub relations: Vec<(Word, Word)>,
     pub p_portion: Vec<Word>,
+    /// The pretending function: the positions of each heap or class, with their element.
     pub pretending: Vec<(&'a [Position], Word)>,
 }
 
@@ -59,7 +61,6 @@ impl MisereQuotient {
 
     /// Fills in as much as the budget allows.
     pub fn complete(&mut self, game: &Game, start: &Position, scope: Scope, budget: &Budget) -> Result<()> {
-        let fresh = MisereQuotient::new(game, self.max_order);
         game.ledger.iter().try_for_each(|ledger| self.quotient.go_on_from(ledger, budget))?;
         let added = match HeapGames::of(game, budget) {
             Some(heaps) => self.add_heaps(heaps, start.sizes().first().copied().unwrap_or(0), budget),
@@ -67,8 +68,9 @@ impl MisereQuotient {
         };
         game.ledger.iter().for_each(|ledger| self.quotient.record(&mut ledger.facts()));
         if !self.quotient.has_caught_up() {
-            *self = fresh;
-            // Only a period that is proved sooner than it was can end the work before all the games are back.
+            *self = MisereQuotient::new(game, self.max_order);
+            // The work ended before all the checkpoint's games were added again. Unless a limit did that, a period was
+            // proved sooner than last time, so start again without the checkpoint.
             return added.and_then(|()| self.complete(&Game { ledger: None, ..game.clone() }, start, scope, budget));
         }
         added?;
@@ -89,7 +91,7 @@ impl MisereQuotient {
         reached
     }
 
-    /// `whole` turns a position of `game`, which may be a summand, into one of the whole game.
+    /// Adds the classes of the positions in scope. `game` may be a summand, which `whole` embeds in the whole game.
     fn add_scope(
         &mut self,
         game: &Game,
@@ -159,7 +161,7 @@ impl MisereQuotient {
     }
 }
 
-/// A position with no move that can be reached from `start`.
+/// A terminal position that is reachable from `start`.
 fn ended(game: &Game, start: &Position, budget: &Budget) -> Result<Position> {
     if let Position::Sum(parts) = start {
         let each = parts.iter().enumerate().map(|(at, part)| with_stack(|| ended(&game.summand(at), part, budget)));

@@ -11,14 +11,14 @@ use crate::solve::{Diagram, GameGraph, Numbering, Values, Vertex};
 #[derive(Default)]
 pub struct Reduction {
     pub irreducible: Option<Merged>,
-    /// The game after each step that merges something, if all of them are known.
+    /// The game after each step that merges something, or `None` if the steps were not asked for or not finished.
     pub steps: Option<Vec<Merged>>,
 }
 
-/// A game whose positions are classes of another's. They are numbered in the order of their first members.
+/// A quotient of a game graph. Its positions are classes of the original's, numbered in order of their first members.
 #[derive(Debug, PartialEq)]
 pub struct Merged {
-    /// For each position of the original game.
+    /// The class of each position of the original game.
     pub class: Vec<Vertex>,
     pub graph: GameGraph,
     pub values: Vec<Values>,
@@ -56,7 +56,8 @@ impl Merged {
     }
 }
 
-/// Names each vertex by the set of its options' names. Graphs that share `names` can be compared by them.
+/// The equivalence class of each vertex, where two vertices are equivalent if their options have the same set of
+/// classes. Classes of different graphs can be compared if they share `names`.
 pub fn equivalence_classes(graph: &GameGraph, names: &mut Numbering<Vertex>, budget: &Budget) -> Result<Vec<Vertex>> {
     let mut class = budget.filled(0, graph.positions())?;
     let mut options = Vec::new();
@@ -88,11 +89,11 @@ pub(super) fn steps(original: &GameGraph, most: usize, budget: &Budget) -> Resul
     Ok(steps)
 }
 
-/// Names each vertex by the first that was met with an isomorphic subgame.
+/// For each vertex, a representative of the vertices whose subgames are isomorphic to its own.
 fn isomorphism_classes(graph: &GameGraph, budget: &Budget) -> Result<Vec<Vertex>> {
     let mut class = budget.filled(0, graph.positions())?;
     let mut subgames = Subgames::new(graph, budget)?;
-    // Isomorphic subgames have as many options in each class, so only such groups need a closer look.
+    // Isomorphic subgames have the same multiset of classes among their options, so vertices are grouped by that first.
     let mut groups = Numbering::default();
     let mut first_of_group = Vec::new();
     let mut options = Vec::new();
@@ -118,15 +119,15 @@ fn isomorphism_classes(graph: &GameGraph, budget: &Budget) -> Result<Vec<Vertex>
             by_fingerprint.insert((group, below(*first)?.fingerprint()), vec![*first]);
         }
         let own = below(vertex)?;
-        let mut twin = None;
-        let rivals = by_fingerprint.entry((group, own.fingerprint())).or_default();
-        for &rival in &*rivals {
-            if twin.is_none() && own.is_isomorphic_to(&below(rival)?, budget)? {
-                twin = Some(rival);
+        let mut isomorphic = None;
+        let candidates = by_fingerprint.entry((group, own.fingerprint())).or_default();
+        for &candidate in &*candidates {
+            if isomorphic.is_none() && own.is_isomorphic_to(&below(candidate)?, budget)? {
+                isomorphic = Some(candidate);
             }
         }
-        rivals.extend(twin.is_none().then_some(vertex));
-        class[vertex as usize] = twin.unwrap_or(vertex);
+        candidates.extend(isomorphic.is_none().then_some(vertex));
+        class[vertex as usize] = isomorphic.unwrap_or(vertex);
         budget.advance(1)?;
     }
     Ok(class)

@@ -1,4 +1,5 @@
-//! Steps of which a clause is true, but which the board refuses before the clause is asked. The author may have meant them.
+//! Warns of *discarded* steps: those that a `move` clause would allow, but that the board refuses first, because they
+//! pass a bound, fail to lower the measure, or leave too many heaps or stones. The author may have meant them as moves.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,28 +10,18 @@ use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::words::{counted, shorten};
 use crate::check::tree::Clause;
 use crate::eval::{Bound, Domain, Holding, Position, Rule, Scheme};
-use crate::plan::{Discards, Steps, refused_heaps};
-use crate::solve::{Diagram, Game, Scope, Space, Survey};
+use crate::plan::{Discards, refused_heaps};
+use crate::solve::{Game, Scope, Space, Survey};
 
-/// Work for each of the two searches from the start, in moves and values tried. It takes about a millisecond.
+/// The work for each of the two searches from the start, counted in moves and values tried: about a millisecond.
 const WORK_FROM_START: u64 = 10_000;
-/// A solved scope is searched with one more unit of work for so many of its positions.
+/// The search of a solved scope gets one more unit of work for every this many positions.
 const POSITIONS_PER_WORK: u64 = 64;
-/// One position may have more moves than a small share of the time and memory can list.
+/// Limits on the search from the start, since even one position may have too many moves to list.
 const MAX_TIME: Duration = Duration::from_millis(300);
 const MAX_BYTES: usize = 1 << 20;
 /// The most heaps in an H that is tried.
 const MAX_HEAPS: usize = 12;
-
-/// The refusals of a measure are counted in a scope of at most so many moves.
-const MAX_COUNTED: usize = 300_000;
-
-/// The steps that some clause allows, but that do not lower the measure.
-#[derive(Debug, PartialEq)]
-pub struct Unlowered {
-    pub count: u64,
-    pub smallest: Option<[Position; 2]>,
-}
 
 /// A search for the smallest discarded step on `piles`, `stones` or `state`.
 struct Search<'a> {
@@ -38,7 +29,7 @@ struct Search<'a> {
     discards: Discards,
     budget: &'a Budget,
     work: u64,
-    /// With the index of its clause.
+    /// The smallest discarded step so far, after the index of its clause.
     smallest: Option<(usize, [Position; 2])>,
 }
 
@@ -54,7 +45,7 @@ pub fn warn_from_start(
     diagnostics.extend(near_start(game, start, largest_heap, &budget.inner(Some(MAX_TIME))));
 }
 
-/// Looks further, at a sample of the positions in a solved scope.
+/// Looks for a discarded step from a sample of the positions in a solved scope.
 pub(super) fn warn_from_survey(
     game: &Game,
     survey: &Survey,
@@ -71,7 +62,7 @@ pub(super) fn warn_from_survey(
     let positions = u64::try_from(&survey.census.counts.positions).unwrap_or(u64::MAX);
     let allowed = 10 * WORK_FROM_START + positions / POSITIONS_PER_WORK;
     let slots = survey.solved.slots(budget)?;
-    // The slots are taken in short runs, which a stride near the golden section spreads evenly.
+    // The slots are visited in runs of 16, spread evenly by Fibonacci hashing.
     let runs = slots.div_ceil(16).next_power_of_two();
     for run in (0..runs).map(|turn| turn.wrapping_mul(0x9E37_79B9_7F4A_7C15) % runs) {
         survey.solved.scan(slots.min(16 * run)..slots.min(16 * run + 16), &mut |position, _| {
@@ -105,7 +96,8 @@ impl<'a> Search<'a> {
         Discards::new(scheme, budget).map(|discards| Search { scheme, discards, budget, work: 0, smallest: None })
     }
 
-    /// Goes through the positions nearest to the start, and then along some lines of play, which reach the far ones.
+    /// Searches breadth first from the start, and then along pseudo-random lines of play, which reach distant
+    /// positions.
     fn around(&mut self, space: &mut Space, start: &Position) {
         let narrow = self.budget.at_most(MAX_BYTES);
         // An error in the rule is for the command itself to report.
@@ -180,7 +172,7 @@ impl<'a> Search<'a> {
     }
 }
 
-/// The first number that exceeds its bound: its index among the numbers, and that bound.
+/// The index and the bound of the position's first number that exceeds its bound, or `None` if all are within bounds.
 fn passed_bound(scheme: &Scheme, position: &Position) -> Option<(usize, i64)> {
     let pairs: Vec<(i64, i64)> = match (position, scheme.state()) {
         (Position::Sizes(sizes), _) => sizes.iter().copied().zip(scheme.limits().iter().copied()).collect(),
@@ -199,6 +191,7 @@ fn passed_bound(scheme: &Scheme, position: &Position) -> Option<(usize, i64)> {
     pairs.into_iter().enumerate().find(|(_, (size, bound))| size > bound).map(|(index, (_, bound))| (index, bound))
 }
 
+/// The warning about the smallest discarded step from a single heap, or `None` if no such step is found.
 fn on_heaps(scheme: &Arc<Scheme>, start: &Position, largest_heap: i64, budget: &Budget) -> Option<Diagnostic> {
     let largest = scheme.heaps()?.largest_place(start).max(largest_heap).min(1 << 40);
     let mut rule = Rule::new(scheme, budget);
@@ -253,28 +246,4 @@ fn warning(clause: &Clause, [from, to]: [String; 2], reason: &str, cure: &str, c
     Diagnostic::warning(Code::DiscardedMove, message)
         .at(clause.span, "this is never asked about that step")
         .help(format!("if the step is meant, {cure}; if not, add the condition {condition} to the clause"))
-}
-
-impl Unlowered {
-    /// It is `None` for a game without a `measure`, and where they cannot be counted quickly.
-    pub fn count(game: &Game, start: &Position, scope: Scope, budget: &Budget) -> Option<Unlowered> {
-        let Space::Packed(mover) = &game.space else { return None };
-        game.scheme.module.measure.as_ref()?;
-        let budget = &budget.inner(Some(3 * MAX_TIME)).at_most(64 * MAX_BYTES);
-        let diagram = Diagram::if_small(&mut game.space.clone(), start, scope, MAX_COUNTED, budget).ok()??;
-        let mut unmeasured = Space::Packed(mover.with_steps(Steps::Unmeasured, budget).ok()?.into());
-        let mut found = Unlowered { count: 0, smallest: None };
-        for vertex in diagram.smallest_first(budget).ok()? {
-            let from = diagram.position(vertex);
-            let mut steps = unmeasured.options(from, budget).ok()?;
-            let is_move = |to: &Position| {
-                diagram.vertex(to).is_some_and(|to| diagram.graph.options(vertex).binary_search(&to).is_ok())
-            };
-            steps.retain(|to| !is_move(to));
-            found.count += steps.len() as u64;
-            found.smallest = found.smallest.or_else(|| Some([from.clone(), Position::smallest(&steps)?.clone()]));
-            budget.check().ok()?;
-        }
-        Some(found)
-    }
 }

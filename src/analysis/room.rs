@@ -7,10 +7,10 @@ use crate::base::diagnostic::Result;
 use crate::eval::Position;
 use crate::solve::{Diagram, Game, GameGraph, Scope};
 
-/// Options that are tried in the place of a part that is much smaller than it might be.
-const MAX_RIVALS: usize = 64;
+/// The most options that are tried as alternatives when the subgame found is much smaller than the room.
+const MAX_ALTERNATIVES: usize = 64;
 
-/// The most that something can show.
+/// A limit on the size of a game graph.
 #[derive(Clone, Copy)]
 pub struct Room {
     pub positions: usize,
@@ -22,7 +22,7 @@ impl Room {
         graph.positions() <= self.positions && graph.moves() <= self.moves
     }
 
-    /// The diagram of a scope, if it fits. It may have cycles.
+    /// The diagram of a scope, which may have cycles, or `None` if it does not fit.
     pub fn diagram(self, game: &Game, start: &Position, scope: Scope, budget: &Budget) -> Result<Option<Diagram>> {
         // One position may have more moves than could ever be listed.
         let mut space = game.space.clone();
@@ -33,8 +33,8 @@ impl Room {
         }
     }
 
-    /// The diagram of what is reachable from the first position on one line of play that fits. It is `None` if the
-    /// line comes to no such position, as it may in a game with cycles.
+    /// The diagram of a large subgame that fits, found by bisection along one line of play from `start`. `None` if not
+    /// even the end of the line fits, as may happen in a game with cycles.
     pub fn part(self, game: &Game, start: &Position, budget: &Budget) -> Result<Option<Diagram>> {
         if let Some(whole) = self.diagram(game, start, Scope::Reachable, budget)? {
             return Ok(Some(whole));
@@ -56,26 +56,26 @@ impl Room {
         let mut fits = line.len() - 1;
         while fits - too_large > 1 {
             let middle = too_large.midpoint(fits);
-            *if self.diagram(game, &line[middle], Scope::Reachable, budget)?.is_some() {
-                &mut fits
-            } else {
-                &mut too_large
-            } = middle;
+            match self.diagram(game, &line[middle], Scope::Reachable, budget)? {
+                Some(_) => fits = middle,
+                None => too_large = middle,
+            }
         }
-        // The line may have jumped to something tiny, which another move need not.
+        // The line may have jumped to a tiny subgame, where another move leads to a larger one that still fits.
         let Some(mut best) = self.diagram(game, &line[fits], Scope::Reachable, budget)? else { return Ok(None) };
-        for option in space.options(&line[too_large], budget)?.iter().take(MAX_RIVALS) {
+        for option in space.options(&line[too_large], budget)?.iter().take(MAX_ALTERNATIVES) {
             if 3 * best.graph.positions() < self.positions
-                && let Some(rival) = self.diagram(game, option, Scope::Reachable, budget)?
+                && let Some(alternative) = self.diagram(game, option, Scope::Reachable, budget)?
             {
-                best = if rival.graph.positions() > best.graph.positions() { rival } else { best };
+                best = if alternative.graph.positions() > best.graph.positions() { alternative } else { best };
             }
         }
         Ok(Some(best))
     }
 }
 
-/// Of positions with as many stones, the least has even piles, or the first stones of the board.
+/// Breaks ties between positions with equally many stones. It is least for piles of equal size, or for the first stones
+/// of the board.
 fn unevenness(position: &Position) -> u128 {
     match position {
         Position::Sizes(sizes) => sizes.iter().fold(0, |sum: u128, &size| sum.saturating_add((size as u128).pow(2))),

@@ -1,4 +1,4 @@
-//! Tries a condition on every position in scope, on several threads, with one result on any number.
+//! Tests a condition on every position in scope, in parallel. The result does not depend on the number of threads.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -12,13 +12,14 @@ use crate::solve::{Survey, Values};
 /// Slots that a thread takes at a time.
 const CHUNK: usize = 1 << 13;
 
-/// Calls `gather` with each position and whether the condition holds of it, and gives what each
-/// thread gathered. If the condition raises errors, the one at the smallest position is the result.
-/// `tried` counts the positions that were gathered, also if a limit comes.
+/// Calls `gather` with each position and whether the condition holds of it, and gives what each thread gathered. If the
+/// condition raises errors, gives the error at the smallest position. `tried` counts the positions that were gathered,
+/// even if a limit stops the scan.
 pub fn try_everywhere<T: Default + Send>(
     survey: &Survey,
     condition: &Condition,
-    (budget, tried): (&Budget, &AtomicU64),
+    budget: &Budget,
+    tried: &AtomicU64,
     gather: impl Fn(&mut T, &Position, Values, bool) -> Result<()> + Sync,
 ) -> Result<Vec<T>> {
     let slots = survey.solved.slots(budget)?.to_usize();

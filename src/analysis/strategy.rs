@@ -9,23 +9,25 @@ use crate::eval::{Position, Rule, Scheme};
 use crate::plan::{HeapCode, Layout, Mover, Outline, Steps, most_heaps};
 use crate::solve::{Engine, Game, PartizanSolution, Play, Schedule, Scope, Space, Summary, TableOutline};
 
-/// Of a sum's different games, so many are described.
+/// The most distinct games of a sum that are described.
 const MAX_GAMES: usize = 6;
-/// Plans are shown for moves that leave up to so many heaps.
+/// Plans are shown only for moves that leave at most this many heaps.
 const MAX_HEAPS: usize = 4;
 
 pub struct Strategy {
     pub scheme: Arc<Scheme>,
-    /// The board is so small that the rule is read literally. The rest tells what would be done otherwise.
+    /// Whether the board is so small that the rule is read literally. The other fields then describe the unused plan.
     pub is_tiny: bool,
-    /// The literal engine was asked for. The routes are its own, and the rest tells what would be done otherwise.
+    /// Whether the literal engine was asked for. `routes` are then that engine's, and the rest describes the unused
+    /// plan.
     pub is_literal: bool,
-    /// Nothing in the rule shows that play must end.
+    /// Whether the planner failed to prove that play ends.
     pub may_cycle: bool,
-    /// On `heaps`, one for each number of heaps left. It is `None` where the rule cannot be compiled.
+    /// The outline of the plan, or on `heaps` one for each number of heaps that a move leaves. An entry is `None` if
+    /// the rule cannot be compiled.
     pub outlines: Vec<Option<Outline>>,
     pub structure: Structure,
-    /// Each way to call `solve` that may matter, by its flags, with the routes that it tries.
+    /// The flags of each relevant way to call `solve`, with the routes that it then tries.
     pub routes: Vec<(&'static str, Vec<Summary>)>,
 }
 
@@ -39,7 +41,7 @@ pub enum Structure {
 }
 
 impl Strategy {
-    /// One for the game, or for each of the first few games of a sum.
+    /// The strategy of the game, or of each of the first few distinct games in a sum.
     pub fn all(
         scheme: &Arc<Scheme>,
         start: &Position,

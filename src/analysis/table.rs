@@ -16,7 +16,7 @@ pub type TableRow = (Position, Standing);
 #[derive(Default)]
 pub struct Table {
     pub rows: Option<Vec<TableRow>>,
-    /// One for each row, if they were asked for.
+    /// The genus of each row, if `--genus` was given.
     pub genera: Option<Vec<Genus>>,
     /// Further columns, each with its name and one value for each row.
     pub columns: Vec<(String, Vec<Value>)>,
@@ -89,7 +89,7 @@ pub(super) fn rows(game: &Game, survey: &Survey, filter: Option<&Body>, budget: 
         budget.check()
     };
     let mut rows = Vec::new();
-    for part in try_everywhere(survey, &Condition::new(game, survey, filter, budget), (budget, &0.into()), keep)? {
+    for part in try_everywhere(survey, &Condition::new(game, survey, filter, budget), budget, &0.into(), keep)? {
         budget.grow(&mut rows, part.len())?;
         rows.extend(part);
     }

@@ -1,4 +1,4 @@
-//! The warning for a clause on `heaps` that writes out a list which H can never be.
+//! Warns when a clause on `heaps` compares H, the heaps that a move leaves, with a list that H can never equal.
 
 use std::cmp::Ordering;
 
@@ -10,14 +10,15 @@ use crate::eval::{Position, Rule, Scheme, Value};
 /// The largest heap on which such lists are tried.
 const MAX_TRIED_HEAP: i64 = 6;
 
-/// A clause such as `H = [h - 1]`, which spells out a list that H never is, and so loses a move.
+/// Warns of a clause such as `H = [h - 1]`, which loses a move: for h = 1 it asks for `[0]`, but H never holds an empty
+/// heap. H is also sorted in descending order, and no number in a tuple heap may grow.
 pub(super) fn unmatched_heaps(scheme: &Scheme, start: &Position, budget: &Budget, diagnostics: &mut Vec<Diagnostic>) {
     let Some(board) = scheme.heaps() else { return };
     let value = |places: &[i64]| match places {
         [size] => Value::Int(*size),
         _ => Value::Tuple(places.iter().map(|&place| Value::Int(place)).collect()),
     };
-    // Tuples have so many smaller heaps that only the least of them are tried.
+    // A tuple heap has many more heaps below it, so the wider the tuples, the smaller the numbers tried.
     let most = [MAX_TRIED_HEAP, 4, 3].get(scheme.module.heap_width().unwrap_or(1) - 1).copied().unwrap_or(0);
     let Some(top) = start.sizes().first().filter(|_| most > 0) else { return };
     let top: Vec<i64> = board.places(*top).into_iter().map(|place| place.min(most)).collect();
@@ -31,7 +32,7 @@ pub(super) fn unmatched_heaps(scheme: &Scheme, start: &Position, budget: &Budget
             lists.map(|list| [value(&heap), Value::List(list.into())]).collect::<Vec<_>>()
         });
         let heaps = || at_most(&vec![most; top.len()]).into_iter().filter(|heap| !heap.contains(&0));
-        let is_crosswise = |[heap, other]: &[Vec<i64>; 2]| {
+        let is_incomparable = |[heap, other]: &[Vec<i64>; 2]| {
             [Ordering::Less, Ordering::Greater]
                 .iter()
                 .all(|&order| heap.iter().zip(other).any(|(a, b)| a.cmp(b) == order))
@@ -39,10 +40,10 @@ pub(super) fn unmatched_heaps(scheme: &Scheme, start: &Position, budget: &Budget
         let pairs = heaps()
             .filter(|heap| heap.iter().zip(&top).all(|(own, most)| own <= most))
             .flat_map(|heap| heaps().map(move |other| [heap.clone(), other]));
-        let mut turned = pairs.filter(is_crosswise).flat_map(|[heap, other]| {
+        let mut growing = pairs.filter(is_incomparable).flat_map(|[heap, other]| {
             [1, 2].map(|copies| [value(&heap), Value::List(vec![value(&other); copies].into())])
         });
-        diagnostics.extend(turned.find(|written| rule.is_true_of(clause, written)).map(|written| {
+        diagnostics.extend(growing.find(|written| rule.is_true_of(clause, written)).map(|written| {
             let [heap, list] = written.map(|value| scheme.brief(&value));
             Diagnostic::warning(
                 Code::UnmatchedHeaps,
@@ -70,14 +71,14 @@ pub(super) fn unmatched_heaps(scheme: &Scheme, start: &Position, budget: &Budget
     }
 }
 
-/// Every list of numbers from 0 up to `limits`, ascending.
+/// Every list whose entries run from 0 up to the corresponding entries of `limits`, in ascending order.
 fn at_most(limits: &[i64]) -> Vec<Vec<i64>> {
     limits.iter().fold(vec![Vec::new()], |lists, &limit| {
         lists.iter().flat_map(|list| (0..=limit).map(move |last| [&list[..], &[last]].concat())).collect()
     })
 }
 
-/// Where a clause compares its H with lists that are written out.
+/// The clause's first comparison of H with a non-empty list literal, or `None` if it has no such comparison.
 fn spelt_out_heaps(clause: &Clause) -> Option<&Expr> {
     let PatternKind::Slot(heaps) = clause.body.parameters[1].kind else { return None };
     clause.body.expr.walk().filter(|expr| matches!(expr.kind, Kind::Compare(..))).find(|comparison| {

@@ -6,19 +6,21 @@ use crate::base::diagnostic::Result;
 use crate::eval::Position;
 use crate::solve::{Property, Space, Survey, Values};
 
+/// A position and one of its options that together break flatness or projectivity.
 #[derive(Debug, PartialEq)]
 pub struct Witness {
     pub breaks: Property,
-    /// 1 or 2, as the definition of flatness numbers them.
+    /// Which condition in the definition of flatness is broken: 1 or 2.
     pub condition: u8,
     pub position: (Position, Values),
     pub option: (Position, Values),
-    /// For a game that is not flat, if a short search finds one.
+    /// A sum that shows the effect, if the game is not flat and a short search finds such a sum.
     pub sum: Option<OddSum>,
 }
 
 impl Witness {
-    /// There is none for a projective game.
+    /// The smallest witness against flatness, or else against projectivity. `None` if the game is projective, or these
+    /// properties do not apply to it.
     pub fn find(survey: &Survey, space: &mut Space, budget: &Budget) -> Result<Option<Witness>> {
         let broken = [Property::Flat, Property::Projective]
             .into_iter()

@@ -1,5 +1,8 @@
-//! Checks values that a fast route found against the definition: each position's options are listed by the literal evaluator,
-//! and its values must follow from theirs.
+//! The check behind `--audit`: do the values that the solver reports satisfy their definitions?
+//!
+//! For each chosen position, the literal evaluator lists the options straight from the rule. The position's Grundy
+//! values, outcomes or canonical form are then recomputed from those reported for its options, and must equal those
+//! reported for the position itself. Positions with too many candidate moves are skipped, with a diagnostic.
 
 mod listing;
 
@@ -8,6 +11,7 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 
+use super::position_of_size;
 use crate::base::budget::Budget;
 use crate::base::convert::Convert;
 use crate::base::diagnostic::{Code, Diagnostic, Result, Severity};
@@ -16,7 +20,7 @@ use crate::base::words::{counted, grouped};
 use crate::eval::{Position, Rule, Scheme};
 use crate::solve::{Play, Sequence, Standing, Survey, ValueSequence, Winner};
 use crate::values::{Calculator, Canonical, Player};
-use listing::{Lister, candidates};
+use listing::{Estimator, Lister};
 
 /// A position with more candidates for B than this would take the literal evaluator minutes.
 const MAX_CANDIDATES: u128 = 1 << 26;
@@ -25,43 +29,45 @@ const MAX_CANDIDATES: u128 = 1 << 26;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Audit {
-    /// So many from the whole range of sizes, and the start.
+    /// This many positions, spread over the whole range of sizes, and also the start.
     Sample(u64),
-    /// Every one. In a finite game that proves the values, by induction.
+    /// Every position. In a finite game this proves the values, by induction.
     All,
 }
 
+/// The result of an audit: how many positions it checked, and whether all of them were right.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Audited {
     pub checked: u64,
     pub agrees: bool,
 }
 
-/// What a route says of one position.
+/// The values that the solver reports for one position. Those that it did not compute are `None`.
 #[derive(Default)]
-struct Found {
+struct Reported {
     grundy: Option<u32>,
     misere_grundy: Option<u32>,
     value: Option<Canonical>,
-    /// For who wins.
+    /// Used only to check the outcomes.
     standing: Option<Standing>,
 }
 
 struct Auditor<'a> {
     scheme: &'a Scheme,
-    /// It gives `None` for a position that the route does not have.
-    found: &'a (dyn Fn(&Position) -> Result<Option<Found>> + Sync),
+    /// The solver's values for a position, or `None` if it has none for that position.
+    found: &'a (dyn Fn(&Position) -> Result<Option<Reported>> + Sync),
     budget: &'a Budget,
 }
 
 impl Audited {
+    /// The combined result of two audits.
     pub fn and(self, other: Audited) -> Audited {
         Audited { checked: self.checked + other.checked, agrees: self.agrees && other.agrees }
     }
 }
 
 impl Audit {
-    /// A disagreement or a limit goes to `diagnostics`.
+    /// Audits the values in a survey. A wrong value and any skipped positions are reported in `diagnostics`.
     pub fn survey(
         self,
         scheme: &Scheme,
@@ -74,7 +80,7 @@ impl Audit {
             Audit::Sample(count) => sample(survey, count, budget)?,
         };
         let found = |position: &Position| {
-            Ok(survey.find(position).map(|standing| Found {
+            Ok(survey.find(position).map(|standing| Reported {
                 grundy: standing.values().map(|values| values.grundy),
                 misere_grundy: standing.values().map(|values| values.misere_grundy),
                 value: standing.canonical().cloned(),
@@ -84,7 +90,8 @@ impl Audit {
         Auditor { scheme, found: &found, budget }.run(positions, 0, self, diagnostics)
     }
 
-    /// The same for a complete sequence. In a partizan game `values` takes its place.
+    /// Audits the Grundy values in a complete nim-sequence, or the canonical forms in `values` if the game is partizan.
+    /// A wrong value and any skipped positions are reported in `diagnostics`.
     pub fn sequence(
         self,
         scheme: &Scheme,
@@ -98,27 +105,26 @@ impl Audit {
             }
             let Some(values) = values else {
                 let grundy = sequence.grundy_of(position);
-                return Ok(grundy.map(|grundy| Found { grundy: Some(grundy), ..Found::default() }));
+                return Ok(grundy.map(|grundy| Reported { grundy: Some(grundy), ..Reported::default() }));
             };
             let parts = position.sizes().iter().map(|size| values.values[size.to_usize()].as_ref());
             let Some(parts) = parts.collect::<Option<Vec<_>>>() else { return Ok(None) };
             let sum = parts.into_iter().try_fold(Canonical::number(0), |sum, part| sum.plus(part, budget))?;
-            Ok(Some(Found { value: Some(sum), ..Found::default() }))
+            Ok(Some(Reported { value: Some(sum), ..Reported::default() }))
         };
-        let position =
-            |size: i64| scheme.heaps().map_or(Position::Sizes(vec![size]), |board| board.position(vec![size]));
-        let is_within_reach = |size: &i64| candidates(scheme, &position(*size), budget) <= MAX_CANDIDATES;
+        let is_within_reach = |size: &i64| {
+            Estimator::default().candidates(scheme, &position_of_size(scheme, *size), budget) <= MAX_CANDIDATES
+        };
         let smaller = std::iter::successors(Some(sequence.last), |size| Some(size / 4 * 3).filter(|_| *size > 0));
         let last = smaller.filter(|&size| size < 1 << 40).find(is_within_reach).unwrap_or(0);
         let count = if let Audit::Sample(count) = self { count.min(last.unsigned_abs()) } else { last.unsigned_abs() };
         let mut positions = Vec::new();
         let mut rule = Rule::new(scheme, budget);
         for step in 0..=u128::from(count) {
-            let own = position(
-                (last.unsigned_abs() as u128 * (u128::from(count) - step) / u128::from(count.max(1))).narrow(),
-            );
+            let size = last.unsigned_abs() as u128 * (u128::from(count) - step) / u128::from(count.max(1));
+            let position = position_of_size(scheme, size.narrow());
             budget.grow(&mut positions, 1)?;
-            positions.extend(rule.is_position(&own)?.then_some(own));
+            positions.extend(rule.is_position(&position)?.then_some(position));
         }
         let skipped = (sequence.last - last).unsigned_abs();
         Auditor { scheme, found: &found, budget }.run(positions, skipped, self, diagnostics)
@@ -126,7 +132,8 @@ impl Audit {
 }
 
 impl Auditor<'_> {
-    /// `skipped` counts the positions that have been left out already, because they are too large.
+    /// Checks `positions`, and reports the smallest at which a value is wrong. `skipped` counts the positions that the
+    /// caller has already left out as too large.
     fn run(
         &self,
         mut positions: Vec<Position>,
@@ -135,9 +142,10 @@ impl Auditor<'_> {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Result<Audited> {
         let wanted = positions.len();
-        positions.retain(|position| candidates(self.scheme, position, self.budget) <= MAX_CANDIDATES);
+        let mut estimator = Estimator::default();
+        positions.retain(|position| estimator.candidates(self.scheme, position, self.budget) <= MAX_CANDIDATES);
         let skipped = skipped + (wanted - positions.len()) as u64;
-        let state = || (Lister::default(), Vec::new());
+        let state = || (Lister::new(&estimator), Vec::new());
         let states = self.budget.team().in_chunks((positions.len(), 1), state, |(lister, flaws), chunk| {
             let position = &positions[chunk.start];
             flaws.extend(self.flaw(position, lister)?.map(|flaw| (position, flaw)));
@@ -163,7 +171,7 @@ impl Auditor<'_> {
         Ok(Audited { checked: positions.len() as u64, agrees: flaw.is_none() })
     }
 
-    /// How a position's values differ from those that its options give, if they do.
+    /// A sentence that says how a position's reported values contradict those of its options, or `None` if they agree.
     fn flaw(&self, position: &Position, lister: &mut Lister) -> Result<Option<String>> {
         let own = (self.found)(position)?.expect("only what was found is audited");
         let mut of_players = Vec::new();
@@ -175,7 +183,7 @@ impl Auditor<'_> {
                     None => return Ok(Some(format!("its option {} was missed", self.scheme.brief_position(&option)))),
                 }
             }
-            if let Some(flaw) = own.numbers_flaw(&options).or_else(|| own.winners_flaw(player, &options)) {
+            if let Some(flaw) = own.grundy_flaw(&options).or_else(|| own.outcome_flaw(player, &options)) {
                 return Ok(Some(flaw));
             }
             of_players.push(options.iter().filter_map(|option| Some(option.value.as_ref()?.id())).collect::<Vec<_>>());
@@ -183,44 +191,53 @@ impl Auditor<'_> {
         let (Some(value), [left, right]) = (&own.value, &mut of_players[..]) else { return Ok(None) };
         let mut calculator = Calculator::default();
         let mut algebra = calculator.within(self.budget);
-        let right = algebra.simplify(left, right)?;
-        let [own, right] = [value.clone(), algebra.value(right)];
-        Ok((own.id() != right.id()).then(|| differs("value", own.shortened(60), right.shortened(60))))
+        let expected = algebra.simplify(left, right)?;
+        let expected = algebra.value(expected);
+        Ok((value.id() != expected.id()).then(|| differs("value", value.shortened(60), expected.shortened(60))))
     }
 }
 
-impl Found {
-    fn numbers_flaw(&self, options: &[Found]) -> Option<String> {
+impl Reported {
+    /// A sentence that says which Grundy value breaks the mex rule, or `None` if neither does.
+    fn grundy_flaw(&self, options: &[Reported]) -> Option<String> {
         let normal = mex(options.iter().filter_map(|option| option.grundy));
         let misere = if options.is_empty() { 1 } else { mex(options.iter().filter_map(|option| option.misere_grundy)) };
         [("Grundy value", self.grundy, normal), ("misère Grundy value", self.misere_grundy, misere)]
             .into_iter()
-            .find_map(|(name, own, right)| own.filter(|&own| own != right).map(|own| differs(name, own, right)))
+            .find_map(|(name, own, expected)| {
+                own.filter(|&own| own != expected).map(|own| differs(name, own, expected))
+            })
     }
 
-    fn winners_flaw(&self, player: Option<Player>, options: &[Found]) -> Option<String> {
+    /// A sentence that says which outcome, with `player` to move, does not follow from the options, or `None` if both
+    /// do.
+    fn outcome_flaw(&self, player: Option<Player>, options: &[Reported]) -> Option<String> {
         let standing = self.standing.as_ref()?;
         [Play::Normal, Play::Misere].into_iter().find_map(|play| {
             let standings = options.iter().filter_map(|option| option.standing.as_ref());
             let after: Vec<Winner> =
                 standings.map(|own| own.winner_if_first(play, player.map(Player::opponent))).collect();
-            let right = match after.contains(&Winner::Nobody) {
-                _ if after.contains(&Winner::Previous) || after.is_empty() && play == Play::Misere => Winner::Next,
-                true => Winner::Nobody,
-                false => Winner::Previous,
+            let expected = if after.contains(&Winner::Previous) || after.is_empty() && play == Play::Misere {
+                Winner::Next
+            } else if after.contains(&Winner::Nobody) {
+                Winner::Nobody
+            } else {
+                Winner::Previous
             };
             let own = standing.winner_if_first(play, player);
-            (own != right).then(|| differs("outcome", own.letter(), right.letter()))
+            (own != expected).then(|| differs("outcome", own.letter(), expected.letter()))
         })
     }
 }
 
-fn differs(name: &str, own: impl std::fmt::Display, right: impl std::fmt::Display) -> String {
-    format!("its {name} was given as {own}, but its options make that {right}")
+fn differs(name: &str, own: impl std::fmt::Display, expected: impl std::fmt::Display) -> String {
+    format!("its {name} was given as {own}, but its options make that {expected}")
 }
 
-/// The start, and `count` positions: one from each of so many equal ranges of size, and others for the ranges that have none.
-/// A hash chooses among them, so the choice does not depend on the order of the scan.
+/// A stratified sample of up to `count` positions, and the start.
+///
+/// The sizes are cut into `count` equal ranges, and each range gives its position with the least hash. Other positions
+/// make up for the empty ranges. Choosing by hash keeps the sample independent of the order of the scan.
 fn sample(survey: &Survey, count: u64, budget: &Budget) -> Result<Vec<Position>> {
     let mut largest = 0;
     survey.scan(budget, &mut |position, _| {
@@ -230,13 +247,13 @@ fn sample(survey: &Survey, count: u64, budget: &Budget) -> Result<Vec<Position>>
     let mut by_range = BTreeMap::<u128, (u64, Position)>::new();
     let mut spare = BTreeSet::<(u64, Position)>::new();
     survey.scan(budget, &mut |position, _| {
-        let lot = FixedState::default().hash_one(position);
+        let rank = FixedState::default().hash_one(position);
         let range = position.stone_count().saturating_mul(count.into()) / (largest + 1);
-        if by_range.get(&range).is_none_or(|best| lot < best.0) {
-            by_range.insert(range, (lot, position.clone()));
+        if by_range.get(&range).is_none_or(|best| rank < best.0) {
+            by_range.insert(range, (rank, position.clone()));
         }
-        if spare.len() < count.to_usize() || spare.last().is_some_and(|last| lot < last.0) {
-            spare.insert((lot, position.clone()));
+        if spare.len() < count.to_usize() || spare.last().is_some_and(|last| rank < last.0) {
+            spare.insert((rank, position.clone()));
             (spare.len() > count.to_usize()).then(|| spare.pop_last());
         }
         budget.check().map(|()| true)

@@ -1,5 +1,7 @@
-//! All the short terms over some atoms, each with its values at a few probes. Of terms that agree at all of them, only the
-//! cheapest is kept (Udupa and others, 2013), so the search reaches much further than a plain enumeration would.
+//! Bottom-up enumeration of short terms, each stored with its values at a few sample inputs, the *probes*.
+//!
+//! Of the terms that agree at every probe, only the cheapest is kept. This pruning by observational equivalence (Udupa
+//! and others, 2013) reaches much further than a plain enumeration.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::BuildHasher;
@@ -11,7 +13,7 @@ use super::term::{Binary, Term, Unary};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::Result;
 
-/// Stands for a value that a term does not have.
+/// Stands for the value of a term at a probe where it is undefined.
 pub const UNDEFINED: i64 = i64::MIN;
 const MAX_COST: usize = 8;
 const UNARY: [Unary; 8] = [
@@ -24,7 +26,7 @@ const UNARY: [Unary; 8] = [
     Unary::LeastFibonacci,
     Unary::FibonacciTerms,
 ];
-/// Each with whether its operands may change places.
+/// Each operator, with whether it is commutative.
 const BINARY: [(Binary, bool); 10] = [
     (Binary::Add, true),
     (Binary::Subtract, false),
@@ -41,16 +43,19 @@ const BINARY: [(Binary, bool); 10] = [
 pub struct Bank {
     /// In ascending cost.
     pub terms: Vec<Term>,
+    /// A row for each term, with its value at each probe.
     values: Vec<i64>,
     probes: usize,
+    /// The hashes of the rows of `values`.
     seen: HashSet<u64, FixedState>,
 }
 
 impl Bank {
-    /// Each probe has a position's numbers, and the value of [`Term::Each`]. It stops at about `most` terms.
+    /// Builds terms from `atoms`, until there are about `most`. A probe is a position's numbers and a value for
+    /// [`Term::Each`].
     pub fn new(atoms: &[Term], probes: &[(&[i64], i64)], most: usize, budget: &Budget) -> Result<Bank> {
         let mut bank = Bank { terms: Vec::new(), values: Vec::new(), probes: probes.len(), seen: HashSet::default() };
-        // For each cost, the indices of its terms. None costs 0.
+        // For each cost, the indices of its terms. No term costs 0.
         let mut levels = Vec::from([Range::default()]);
         let mut values = Vec::new();
         for cost in 1..=MAX_COST {
@@ -107,7 +112,8 @@ impl Bank {
         &self.values[term * self.probes..][..self.probes]
     }
 
-    /// Terms that have the wanted value at each of some probes: those of the bank, and sums, differences and nim-sums of two.
+    /// The cheapest terms that have the `wanted` values, given as pairs of a probe and a value. They are terms of the
+    /// bank, or sums, differences or nim-sums of two such terms.
     pub fn matching(&self, wanted: &[(usize, i64)]) -> Vec<Term> {
         let hash = |mut values: &mut dyn Iterator<Item = Option<i64>>| {
             (&mut values).try_fold(0, |hash, value| Some(mixed(hash, value?)))
@@ -146,7 +152,8 @@ impl Bank {
                 found.push(self.terms[a].clone().binary(op, self.terms[b].clone()));
             }
         };
-        // Two terms that are equal at all of one kind of probe fall into one group.
+        // `a = b` needs terms that agree on all of `yes`, and `a != b` on all of `no`, so terms are grouped by those
+        // values.
         for (op, probes) in [(Binary::Equal, yes), (Binary::Unequal, no)] {
             let mut groups = HashMap::<u64, Vec<usize>, FixedState>::default();
             for &term in &defined {
@@ -173,7 +180,7 @@ fn mixed(hash: u64, value: i64) -> u64 {
     (hash.rotate_left(23) ^ value.cast_unsigned()).wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
-/// The first few in order of cost.
+/// The 24 cheapest terms, in order of cost.
 pub fn cheapest(mut terms: Vec<Term>) -> Vec<Term> {
     terms.sort_by_cached_key(Term::cost);
     terms.truncate(24);

@@ -1,11 +1,13 @@
-//! The greatest number that a rule mentions. A move may first appear at about that size, or at a few times it.
+//! Finds the greatest number that a rule mentions. A kind of move may first become legal at about that size, or a few
+//! times it, so a guess must be tested well beyond.
 
 use std::collections::HashSet;
 
 use crate::check::tree::{Expr, Global, Kind, Module};
 use crate::eval::{Scheme, Set, Value};
 
-/// The numbers that the board is made from grow with it, so they do not count.
+/// The greatest literal or constant in the rule. Constants that set the board's size, or follow from it, do not count,
+/// since they grow with the board.
 pub fn greatest_in_rule(scheme: &Scheme) -> i64 {
     let module = &scheme.module;
     let (_, x) = module.board.expect("a checked module has a board");
@@ -29,7 +31,8 @@ pub fn greatest_in_rule(scheme: &Scheme) -> i64 {
         .fold(literal, i64::max)
 }
 
-/// The greatest literal in some expressions and the functions that they call, and the names that those use.
+/// The greatest literal in some expressions and in the functions that they call, and the global names used there. With
+/// `enters_constants`, the definitions of constants are searched too.
 fn reached<'m>(module: &'m Module, mut pending: Vec<&'m Expr>, enters_constants: bool) -> (i64, HashSet<Global>) {
     let mut greatest = 0;
     let mut names = HashSet::new();
@@ -50,7 +53,7 @@ fn reached<'m>(module: &'m Module, mut pending: Vec<&'m Expr>, enters_constants:
     (greatest, names)
 }
 
-/// The greatest number in a value. A long list, such as that of the primes, stands for an endless one, and does not count.
+/// The greatest number in a value. A long list, such as the primes, is taken to stand for an infinite one and gives 0.
 fn greatest_in(value: &Value) -> i64 {
     match value {
         Value::Int(number) => number.saturating_abs(),

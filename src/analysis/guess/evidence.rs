@@ -1,4 +1,4 @@
-//! The positions that a guess is fitted to and tested on: those of the game, and those of the same rule on larger boards.
+//! The positions on which a guess is fitted and tested. They come from the game, or from its rule on a larger board.
 
 #![expect(clippy::cast_possible_truncation, reason = "a cast from a float rounds, and saturates")]
 
@@ -16,20 +16,21 @@ use crate::base::diagnostic::Result;
 use crate::eval::{Position, Replacement, Scheme, Value};
 use crate::solve::{Engine, Game, Play, Scope, Sequence, Survey, Winner};
 
-/// A board is enlarged until it would pass either of these, or has taken so long.
+/// A board stops growing at about this many positions or moves, or when it has used this much time or memory.
 const MAX_POSITIONS: f64 = 150_000.0;
 const MAX_MOVES: f64 = 1.5e8;
 const TIME_TO_ENLARGE: Duration = Duration::from_millis(2500);
 const BYTES_TO_ENLARGE: usize = 400 << 20;
 /// The longest nim-sequence of heaps that is worked out.
 const LAST_HEAP: i64 = 1 << 15;
-/// Of a larger scope only about twice so many positions are used: the smallest, and some from all the rest.
+/// A scope with three times this many positions is thinned: about this many of the smallest are kept, and as many again
+/// from the rest.
 const MAX_KEPT: usize = 120_000;
 
-/// One position.
+/// One position as a list of numbers, with its values.
 pub struct Sample {
     pub numbers: Vec<i64>,
-    /// It is `None` if it is infinite.
+    /// The Grundy value, or `None` if it is infinite.
     pub grundy: Option<i64>,
     /// Whether the player to move loses, in normal play and in misère play.
     pub is_lost: [bool; 2],
@@ -42,7 +43,7 @@ pub struct Solved {
 }
 
 impl Sample {
-    /// By this a position is small or large.
+    /// The greatest absolute value among the position's numbers.
     pub fn size(&self) -> i64 {
         self.numbers.iter().map(|number| number.saturating_abs()).max().unwrap_or(0)
     }
@@ -57,17 +58,17 @@ impl Solved {
         u64::try_from(&self.survey.census.counts.moves).unwrap_or(u64::MAX) as f64
     }
 
-    /// The same game in the scope of all positions, if that is small enough.
+    /// The same game solved over all positions, reachable or not, or `None` if that is too large or fails.
     pub fn widened(&self, budget: &Budget) -> Result<Option<Solved>> {
         let allowance = budget.inner(Some(TIME_TO_ENLARGE)).at_most(BYTES_TO_ENLARGE);
         let most = (20.0 * MAX_POSITIONS).max(2.0 * self.positions());
-        let solved = solve(&self.game.scheme, &self.survey.start, (Scope::All, most), self.game.engine, &allowance);
+        let solved = solve(&self.game.scheme, &self.survey.start, Scope::All, most, self.game.engine, &allowance);
         budget.check_now().map(|()| solved)
     }
 
-    /// The largest board that the parameters give within the limits, or `None` if they give no larger one.
+    /// The game on the largest board that the limits allow, or `None` if no parameter enlarges the board.
     ///
-    /// A parameter serves if making it larger adds positions, and changes the value of none that was there.
+    /// A parameter is increased only if that adds positions and changes the value of no existing position.
     pub fn enlarged(&self, budget: &Budget) -> Result<Option<Solved>> {
         let allowance = budget.inner(Some(TIME_TO_ENLARGE)).at_most(BYTES_TO_ENLARGE);
         let params = self.game.scheme.module.params().map(|(index, _)| index);
@@ -76,7 +77,7 @@ impl Solved {
         let serving: Vec<usize> = serving.collect();
         let mut best: Option<Solved> = None;
         let mut rate = 0.1;
-        // The last step's growth in positions and in moves, for its rate.
+        // The factors by which the next step is expected to multiply the positions and the moves.
         let mut growth = [1.0, 1.0];
         loop {
             let last = best.as_ref().unwrap_or(self);
@@ -94,7 +95,8 @@ impl Solved {
         budget.check_now().map(|()| best)
     }
 
-    /// The game with some parameters larger by a share, and by at least 1, if that extends this one.
+    /// The game with `params` increased by the fraction `rate`, and by at least 1. `None` unless the new game can be
+    /// solved, has more positions, contains at least half of these, and gives them the same values.
     fn grown(&self, params: &[usize], rate: f64, budget: &Budget) -> Option<Solved> {
         let scheme = &self.game.scheme;
         let value = |(index, _)| {
@@ -108,7 +110,7 @@ impl Solved {
         let own =
             Arc::new(Scheme::bind(scheme.module.clone(), &replacements.collect::<Option<Vec<_>>>()?, budget).ok()?);
         (Vocabulary::of(&own)?.piles == Vocabulary::of(scheme)?.piles).then_some(())?;
-        let next = solve(&own, &own.start, (self.survey.scope, 8.0 * MAX_POSITIONS), self.game.engine, budget)?;
+        let next = solve(&own, &own.start, self.survey.scope, 8.0 * MAX_POSITIONS, self.game.engine, budget)?;
         let mut shared = 0;
         let agrees = self.survey.scan(budget, &mut |position, values| {
             let there =
@@ -124,7 +126,7 @@ impl Solved {
             .then_some(next)
     }
 
-    /// Its positions, the smallest first.
+    /// The game's positions, smallest first. A large scope is thinned (see `MAX_KEPT`).
     pub fn samples(&self, budget: &Budget) -> Result<Vec<Sample>> {
         let scheme = &self.game.scheme;
         let sample = |position: &Position, values| {
@@ -158,13 +160,14 @@ impl Solved {
         Ok(samples)
     }
 
-    /// On `heaps`: the single heaps, as far as their values can be found quickly. They tell nothing of misère play.
+    /// The single heaps of a game on `heaps`, as far as their values can be found quickly. They have no misère
+    /// outcomes.
     pub fn single_heaps(&self, budget: &Budget) -> Result<Vec<Sample>> {
         let allowance = budget.inner(Some(TIME_TO_ENLARGE)).at_most(BYTES_TO_ENLARGE);
         let mut sequence = Sequence::new(&self.game, 0, LAST_HEAP, &allowance);
-        // The values before an error or a limit stand.
+        // The values found before an error or a limit are still right.
         sequence.complete(&self.game, &allowance).ok();
-        // Only a round length is used, so that the result seldom depends on the speed of the machine.
+        // The length is rounded down to a power of two, so that the result seldom depends on the machine's speed.
         let last = (*sequence.known().end()).checked_ilog2().map_or(0, |bits| 1 << bits);
         let sample = |heap: i64| {
             sequence.value(heap).map(|value| Sample {
@@ -177,11 +180,12 @@ impl Solved {
     }
 }
 
-/// It is `None` after any error or limit, or if the scope of all positions is known to have more than `most`.
+/// The solved game, or `None` after an error or a limit, or if the scope is `All` and has more than `most` positions.
 fn solve(
     scheme: &Arc<Scheme>,
     start: &Position,
-    (scope, most): (Scope, f64),
+    scope: Scope,
+    most: f64,
     engine: Engine,
     budget: &Budget,
 ) -> Option<Solved> {

@@ -8,7 +8,7 @@ use crate::base::budget::Budget;
 use crate::base::convert::Convert;
 use crate::base::diagnostic::Result;
 
-/// Values by their arguments.
+/// The known values of a function, by argument.
 pub type Points = BTreeMap<i64, i64>;
 
 /// The most values that the tables of a period and its preperiod may have.
@@ -16,7 +16,8 @@ const MAX_TABLE: usize = 300;
 const MAX_EXCEPTIONS: usize = 3;
 const PROBES: usize = 24;
 
-/// Terms in [`Term::Each`] that have all these values, the cheapest first. A few small exceptions are written into them.
+/// Formulas in the variable [`Term::Each`] that pass through all the points, cheapest first. A formula may list a few
+/// exceptions at small arguments.
 pub fn fit(points: &Points, budget: &Budget) -> Result<Vec<Term>> {
     if points.len() < 4 {
         return Ok(Vec::new());
@@ -24,7 +25,7 @@ pub fn fit(points: &Points, budget: &Budget) -> Result<Vec<Term>> {
     let list: Vec<(i64, i64)> = points.iter().map(|(&n, &value)| (n, value)).collect();
     let exceptional = (list.len() / 4).min(8);
     let regular = &list[exceptional..];
-    // The first probes are neighbours, so that no short period escapes them.
+    // The first probes are consecutive points, so that no short period is missed.
     let spread = (0..PROBES / 2).map(|at| regular[(at * at * 7919 + at) % regular.len()]);
     let probes: Vec<(i64, i64)> =
         regular.iter().copied().take(PROBES).chain(spread).chain(list.last().copied()).collect();
@@ -37,7 +38,8 @@ pub fn fit(points: &Points, budget: &Budget) -> Result<Vec<Term>> {
     Ok(cheapest(mended.chain(periods(&list)).filter(|term| term.cost() < 2 * list.len()).collect()))
 }
 
-/// The term with its first few values put right, if all the later ones are.
+/// The term with special cases added where it is wrong. `None` if it is wrong after the first `exceptional` points, or
+/// at more than `MAX_EXCEPTIONS` of them.
 fn with_exceptions(term: Term, list: &[(i64, i64)], exceptional: usize) -> Option<Term> {
     let is_wrong = |&&(n, value): &&(i64, i64)| term.value(&[], n) != Some(value);
     list[exceptional..].iter().all(|point| !is_wrong(&point)).then_some(())?;
@@ -49,7 +51,8 @@ fn with_exceptions(term: Term, list: &[(i64, i64)], exceptional: usize) -> Optio
     })
 }
 
-/// The shortest period, plain or arithmetic, that fills most of the points and shows at least three times.
+/// A formula from the shortest period, plain or arithmetic, or `None` if no period shows at least three times and
+/// covers most of the points.
 fn periods(list: &[(i64, i64)]) -> Option<Term> {
     let first = list[0].0;
     let unbroken = list.iter().zip(first..).take_while(|((n, _), expected)| n == expected);
@@ -82,7 +85,8 @@ fn periods(list: &[(i64, i64)]) -> Option<Term> {
     with_exceptions(term, list, start).or_else(|| with_exceptions(by_table, list, 0))
 }
 
-/// The floors of (n + s) α + c, for a quadratic irrational α and shifts of at most 1.
+/// Beatty sequences ⌊(n + s) α⌋ + c that may fit the points, where α is a quadratic irrational, and s and c are −1, 0
+/// or 1.
 fn beatty_lines(points: &[(i64, i64)]) -> Vec<Term> {
     let mut found = Vec::new();
     for (shift, offset) in [0, 1, -1].into_iter().flat_map(|shift| [0, 1, -1].map(|offset| (shift, offset))) {
@@ -91,7 +95,7 @@ fn beatty_lines(points: &[(i64, i64)]) -> Vec<Term> {
             .filter(|point| point.0 + shift > 0)
             .map(|&(n, value)| [0, 1].map(|up| (value - offset + up) as f64 / (n + shift) as f64));
         let [low, high] = slopes.fold([0.0, f64::MAX], |[low, high], own| [own[0].max(low), own[1].min(high)]);
-        // The simplest numbers come first, and only a narrow range singles one out.
+        // Only a narrow range of slopes points to a particular α. The simplest α in the range are tried.
         let is_narrow = low < high && high - low < 0.02;
         let roots = (2..=120i64).filter(|d| is_narrow && d.isqrt().pow(2) != *d);
         let numbers = roots.flat_map(|d| (1..=6).flat_map(move |r| (-9..=12).map(move |p| (p, d, r))));

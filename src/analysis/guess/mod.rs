@@ -1,8 +1,8 @@
-//! Looks for short formulas that give a game's values or its P-positions. It knows no game.
+//! Looks for short formulas that give a game's Grundy values or its P-positions. No known game is built in.
 //!
-//! `evidence` solves the game, on a larger board if its parameters give one. `search` fits formulas to the positions in the
-//! lower half of the sizes. One is kept only if it is also right on all the rest, which the search never saw, and if its text
-//! then holds as a claim.
+//! `evidence` solves the game, on a larger board if its parameters give one. `search` fits formulas to the positions in
+//! the lower half of the sizes. A formula is kept only if it is also right on the larger positions, which the search
+//! never saw. Finally `spelling` writes it as a claim, which must hold throughout the game as it was given.
 
 mod bank;
 mod constants;
@@ -28,12 +28,13 @@ use shapes::Example;
 use spelling::{Vocabulary, explanation};
 use term::{Binary, Term};
 
-/// The search sees at most so many positions.
+/// The most positions to which formulas are fitted.
 const MAX_FITTED: usize = 30_000;
-/// A formula is offered only after so many tests. Among the reachable positions alone, a pattern is more often an accident.
+/// The fewest held-out positions on which a formula must be tested: in the scope of all positions, and in the reachable
+/// scope, where a pattern is more often an accident.
 const LEAST_TESTED: [usize; 2] = [12, 500];
 
-/// What a guess tells.
+/// What a guess is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum About {
@@ -41,26 +42,27 @@ pub enum About {
     Grundy,
     /// Which positions the player to move loses in normal play.
     Normal,
-    /// The same in misère play.
+    /// Which positions the player to move loses in misère play.
     Misere,
 }
 
 pub struct Guess {
     pub about: About,
-    /// A whole declaration.
+    /// The guess as a `claim` declaration, ready to paste into the game's file.
     pub claim: String,
-    /// How many positions suggested it, and on how many larger ones it then held.
+    /// How many positions the formula was fitted to.
     pub fitted: usize,
+    /// On how many larger positions the formula then held.
     pub tested: usize,
-    /// The greatest number in one of those.
+    /// The greatest number in any of the tested positions.
     pub largest: i64,
     pub scope: Scope,
-    /// Sentences about its harder parts.
+    /// Sentences that explain the harder parts of the formula.
     pub remarks: Vec<String>,
     formula: Term,
 }
 
-/// Positions in ascending size, of which the first are for fitting.
+/// Positions in ascending size. Formulas are fitted to the first `fitted` of them, and tested on the rest.
 struct Trial<'a> {
     samples: &'a [Sample],
     fitted: usize,
@@ -71,7 +73,8 @@ struct Trial<'a> {
     budget: &'a Budget,
 }
 
-/// Takes out the guesses that were not tested far past the numbers in the rule, and gives the warning for that.
+/// Removes the guesses that were not tested up to three times the greatest number in the rule. Gives the warning that
+/// says so, or `None` if no guess was removed.
 pub fn withhold_hasty(scheme: &Scheme, found: &mut Vec<Guess>) -> Option<Diagnostic> {
     let greatest = constants::greatest_in_rule(scheme);
     let hasty: Vec<Guess> = found.extract_if(.., |guess| guess.largest / 3 < greatest).collect();
@@ -84,7 +87,7 @@ pub fn withhold_hasty(scheme: &Scheme, found: &mut Vec<Guess>) -> Option<Diagnos
     Some(Diagnostic::warning(Code::GuessWithheld, message).help(help))
 }
 
-/// Adds guesses to `found` as they are made, the most telling first.
+/// Adds guesses to `found` as they are made, in the order of [`About`].
 pub fn guesses(game: &Game, (start, scope): (&Position, Scope), found: &mut Vec<Guess>, budget: &Budget) -> Result<()> {
     let Some(vocabulary) = Vocabulary::of(&game.scheme) else { return Ok(()) };
     let own = Solved { game: game.clone(), survey: game.survey_any(start, scope, budget)? };
@@ -108,7 +111,7 @@ pub fn guesses(game: &Game, (start, scope): (&Position, Scope), found: &mut Vec<
         let trial = Trial::new(&samples, solved.survey.scope, &vocabulary, &own, budget);
         for about in [About::Grundy, About::Normal, About::Misere] {
             let is_known = has(found, about) || about == About::Normal && has(found, About::Grundy);
-            // The sequence has told more of a heap's value than sums of heaps can.
+            // On `heaps` the Grundy value was tried above, on single heaps, which go much further than sums of heaps.
             let is_settled = about == About::Grundy && game.scheme.is_on_heaps();
             if !is_known && !is_settled {
                 found.extend(trial.guess(about, found)?);
@@ -144,12 +147,12 @@ impl<'a> Trial<'a> {
         Search::new(self.vocabulary.piles.len(), (bound / 4).min(20), self.budget)
     }
 
-    /// Each sample with what a formula must give there, or `None` if one has no such value.
+    /// Each sample with the value that a formula must have there, or `None` if `wanted` gives `None` for some sample.
     fn examples(&self, wanted: impl Fn(&Sample) -> Option<i64>) -> Option<Vec<Example<'a>>> {
         self.samples.iter().map(|sample| Some((&sample.numbers[..], wanted(sample)?))).collect()
     }
 
-    /// The Grundy value of some heaps, as the nim-sum of a function of each.
+    /// A guess that the Grundy value is the nim-sum of a function of each heap, or `None` if no function fits.
     fn of_heaps(&self) -> Result<Option<Guess>> {
         let points =
             self.samples[..self.fitted].iter().filter_map(|heap| Some((heap.numbers[0], heap.grundy?))).collect();
@@ -187,6 +190,7 @@ impl<'a> Trial<'a> {
         self.first_that_holds(about, bank::cheapest(formulas), &examples)
     }
 
+    /// A guess from the first formula that passes the held-out examples and holds as a claim, or `None` if none does.
     fn first_that_holds(&self, about: About, formulas: Vec<Term>, examples: &[Example]) -> Result<Option<Guess>> {
         let tests = &examples[self.fitted..];
         let differs_from_usual = tests.iter().filter(|test| test.1 != tests[0].1).count();
@@ -194,7 +198,8 @@ impl<'a> Trial<'a> {
             formulas.into_iter().filter(|_| tests.len() >= LEAST_TESTED[usize::from(self.scope == Scope::Reachable)])
         {
             self.budget.check()?;
-            // Tests that all have one answer say nothing of a formula that foresees others.
+            // If nearly all the tests have the same answer, they say little about a formula that can give other
+            // answers.
             let is_varied =
                 differs_from_usual >= 2 && (about == About::Grundy || tests.len() - differs_from_usual >= 2);
             let is_put_to_the_test = is_varied || is_settled_early(examples);

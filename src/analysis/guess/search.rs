@@ -12,22 +12,24 @@ use crate::base::budget::Budget;
 use crate::base::diagnostic::Result;
 
 const MAX_EXCEPTIONS: usize = 8;
-/// Probes of each truth value, or half as many as there are for a number.
+/// The number of probes at which a condition is true. Up to twice as many are false, and a numeric formula gets twice
+/// as many in all.
 const PROBES: usize = 20;
 
 pub struct Search<'a> {
     shapes: Shapes<'a>,
-    /// Only a position with no larger number may be an exception.
+    /// A position may be listed as an exception only if none of its numbers exceeds this.
     small: i64,
 }
 
 impl<'a> Search<'a> {
-    /// `piles` is 0 if a position may have any number of them.
+    /// `piles` is the count of numbers in a position, or 0 if that varies.
     pub fn new(piles: usize, small: i64, budget: &'a Budget) -> Search<'a> {
         Search { shapes: Shapes { piles, budget, fitted: HashMap::new() }, small }
     }
 
-    /// Formulas that give each example its value, the cheapest first. If they are conditions, those values are 0 and 1.
+    /// Formulas that give each example its value, cheapest first. With `is_condition`, the values are 0 and 1 for false
+    /// and true.
     pub fn formulas(&mut self, examples: &[Example], is_condition: bool) -> Result<Vec<Term>> {
         let mut by_numbers = HashMap::<_, _, FixedState>::default();
         if !examples.iter().all(|&(numbers, value)| *by_numbers.entry(numbers).or_insert(value) == value) {
@@ -55,7 +57,8 @@ impl<'a> Search<'a> {
         Ok(cheapest(found))
     }
 
-    /// For two piles that play different parts: one formula on each side of the diagonal.
+    /// For two piles with different roles: a formula with one case on each side of the diagonal, or `None` if nothing
+    /// fits one of the sides.
     fn on_each_side(&mut self, examples: &[Example], is_condition: bool) -> Result<Option<Term>> {
         let is_above = Term::Pile(0).binary(Binary::AtMost, Term::Pile(1));
         let mut sides = Vec::new();
@@ -77,7 +80,8 @@ impl<'a> Search<'a> {
         }))
     }
 
-    /// The borders and the diagonal on which the value is constant, with that value.
+    /// The conditions "a pile is empty" and "all piles are equal" under which the value is constant, each with that
+    /// value.
     fn special_cases(&self, examples: &[Example]) -> Vec<(Term, i64)> {
         let piles = self.shapes.piles;
         let [least, greatest] = [Gather::Min, Gather::Max].map(Term::of_all);
@@ -119,7 +123,7 @@ impl<'a> Search<'a> {
         Ok(found)
     }
 
-    /// The short terms that are right at some probes. Those are large if they can be, for small positions may be exceptions.
+    /// Short terms that are right on a few examples. Large examples are preferred, since small ones may be exceptions.
     fn searched(&self, examples: &[Example], is_condition: bool) -> Result<Vec<Term>> {
         let mut shuffled = examples.to_vec();
         shuffled.sort_by_cached_key(|example| (self.is_small(example.0), FixedState::default().hash_one(example.0)));
@@ -127,7 +131,7 @@ impl<'a> Search<'a> {
         let has_large = |kind: i64| of_kind(kind).take(4).filter(|example| !self.is_small(example.0)).count() == 4;
         let usable = |kind: i64| of_kind(kind).filter(move |example| !has_large(kind) || !self.is_small(example.0));
         let yes: Vec<&Example> = usable(1).take(if is_condition { PROBES } else { 2 * PROBES }).collect();
-        // The hardest to tell from a position are those beside it.
+        // The most useful false examples are those one stone away from a true one.
         let is_near = |example: &&Example| {
             yes.iter().any(|own| own.0.len() == example.0.len() && distance(own.0, example.0) == 1)
         };
@@ -167,7 +171,7 @@ impl<'a> Search<'a> {
         numbers.iter().all(|&number| number <= self.small)
     }
 
-    /// The formula with a few small exceptions written into it, if it is right at all other examples.
+    /// The formula with its exceptions listed, or `None` if they are too many or one of them is not small.
     fn with_exceptions(&self, formula: Term, examples: &[Example], is_condition: bool) -> Option<Term> {
         let mut by_value = std::collections::BTreeMap::<i64, Vec<Vec<i64>>>::new();
         for (count, &(numbers, value)) in

@@ -1,4 +1,5 @@
-//! The shapes that a formula may have. Each reads its unknown functions off the small positions, and has them fitted.
+//! Templates for formulas, such as f(a) xor g(b) or a = f(b). Each template reads the values of its unknown functions
+//! off the examples, and `function::fit` finds formulas for those functions.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -12,19 +13,19 @@ use crate::base::diagnostic::Result;
 /// A position's numbers, and what the formula must give there.
 pub type Example<'a> = (&'a [i64], i64);
 
-/// So many formulas for each unknown function are tried.
+/// How many formulas are tried for each unknown function.
 const TRIED: usize = 4;
 
 pub struct Shapes<'a> {
     /// How many numbers each position has, or 0 if that varies.
     pub piles: usize,
     pub budget: &'a Budget,
-    /// The functions that have been fitted.
+    /// A cache of the results of [`fit`].
     pub fitted: HashMap<Points, Vec<Term>>,
 }
 
 impl Shapes<'_> {
-    /// The quantities that are tried as arguments: the piles, and what a paper would compute from all of them.
+    /// The quantities that are tried as arguments: single piles, and aggregates such as their minimum or nim-sum.
     pub fn quantities(&self) -> Vec<Term> {
         let gathered = |all: &[Gather]| all.iter().copied().map(Term::of_all).collect::<Vec<_>>();
         let piles = (0..self.piles.min(6)).map(Term::Pile);
@@ -97,14 +98,15 @@ impl Shapes<'_> {
                 if adds_up(examples, op, |numbers| {
                     place(numbers).iter().zip(&axes).map(|(n, axis)| axis.get(n).copied()).collect()
                 }) {
-                    found.extend(self.joined(&axes, &coordinates, (op, are_piles.then_some(gather)))?);
+                    found.extend(self.joined(&axes, &coordinates, op, are_piles.then_some(gather))?);
                 }
             }
         }
         Ok(found)
     }
 
-    /// The piles themselves, and the gaps between them: in their own order, backwards, and sorted. Each counts from its least value.
+    /// The coordinate systems to try, each with whether it is simply the piles. The others are the gaps between the
+    /// piles, taken forwards, backwards and sorted. Every coordinate is shifted so that its least value is 0.
     fn coordinates(&self, examples: &[Example]) -> Vec<(Vec<Term>, bool)> {
         let piles: Vec<Term> = (0..self.piles).map(Term::Pile).collect();
         let gaps = |order: Vec<Term>| {
@@ -129,12 +131,14 @@ impl Shapes<'_> {
         systems.map(|system| (system.clone(), system == piles)).collect()
     }
 
-    /// One formula from those of the axes. If they are piles and agree, `gather` writes it for any number of piles.
+    /// Formulas that join a function of each coordinate with `op`. If `gather` is given and one function fits every
+    /// axis, they are written with `gather`, and so suit any number of piles.
     fn joined(
         &mut self,
         axes: &[Points],
         coordinates: &[Term],
-        (op, gather): (Binary, Option<Gather>),
+        op: Binary,
+        gather: Option<Gather>,
     ) -> Result<Vec<Term>> {
         let all = axes.iter().flatten().map(|(&n, &value)| (n, value)).collect::<Points>();
         if let Some(gather) = gather.filter(|_| axes.iter().flatten().all(|(n, value)| all[n] == *value)) {
@@ -169,7 +173,7 @@ impl Shapes<'_> {
                 continue;
             }
             for (op, is_flipped, points) in boundaries(&lines) {
-                // A line may have points only at every so many values of its argument.
+                // A curve may have points only at every `step`-th value of its argument.
                 let last = points.keys().last().copied().filter(|_| op == Binary::Equal).unwrap_or(0);
                 let step = points.keys().skip(2).try_fold(0, |step, v| Binary::Gcd.apply(step, last - v));
                 let step = step.filter(|&step| step > 1 && last > 0).unwrap_or(1);
@@ -190,7 +194,7 @@ impl Shapes<'_> {
     }
 }
 
-/// The function from `argument` to the wanted values, if they are one.
+/// The examples' values as a function of `argument`, or `None` if it does not determine them or is undefined somewhere.
 fn as_function(examples: &[Example], argument: impl Fn(&[i64]) -> Option<i64>) -> Option<Points> {
     let mut points = Points::new();
     examples
@@ -199,14 +203,14 @@ fn as_function(examples: &[Example], argument: impl Fn(&[i64]) -> Option<i64>) -
         .then_some(points)
 }
 
-/// Whether each example's value is that of its parts, wherever all those are known.
+/// Whether each example's value is the result of joining its `parts` with `op`. Examples with an unknown part pass.
 fn adds_up(examples: &[Example], op: Binary, parts: impl Fn(&[i64]) -> Option<Vec<i64>>) -> bool {
     let sum = |parts: Vec<i64>| parts.into_iter().try_fold(0, |sum, part| op.apply(sum, part));
     examples.iter().all(|&(numbers, value)| parts(numbers).is_none_or(|parts| sum(parts) == Some(value)))
 }
 
-/// Each line has the truth at some values of u. These are the comparisons of u with a function of the line that could give
-/// it, each with whether the function stands on the left, and the values that it must have.
+/// The comparisons between u and some f(v) that could give a condition whose truth value at (u, v) is `lines[v][u]`.
+/// Each is an operator, whether f(v) stands on its left, and the values that f must have.
 fn boundaries(lines: &BTreeMap<i64, BTreeMap<i64, i64>>) -> Vec<(Binary, bool, Points)> {
     let mut found = Vec::new();
     let holding =

@@ -19,16 +19,17 @@ enum Level {
     Atom,
 }
 
-/// A board's positions as lists of numbers, and the words for those.
+/// How the language refers to a position's numbers on one board.
 pub struct Vocabulary {
-    /// One for each number, if there are always as many.
+    /// An expression for each number, such as `|A[1]|`. Empty if positions vary in how many numbers they have.
     pub piles: Vec<String>,
-    /// All of them, in the order in which a position has them.
+    /// An expression for the list of all the numbers, in order.
     list: String,
 }
 
 impl Vocabulary {
-    /// It is `None` for a sum, and for heaps that are tuples.
+    /// The vocabulary of a game's board, or `None` for a sum, for heaps that are tuples, and for a `state` without
+    /// numbers.
     pub fn of(scheme: &Scheme) -> Option<Vocabulary> {
         let varying = |list: &str| Some(Vocabulary { piles: Vec::new(), list: list.to_owned() });
         let fixed = |piles: Vec<String>| Some(Vocabulary { list: format!("[{}]", piles.join(", ")), piles });
@@ -55,6 +56,7 @@ impl Vocabulary {
         }
     }
 
+    /// A position as the list of numbers that formulas work on.
     pub fn numbers(scheme: &Scheme, position: &Position) -> Vec<i64> {
         match (position, scheme.state()) {
             (Position::Stones(stones), None) if has_numbered_stones(scheme) => {
@@ -74,7 +76,7 @@ impl Vocabulary {
         }
     }
 
-    /// The claim that `subject`, such as `grundy(A)`, is the formula; or, if it is a condition, that they are equivalent.
+    /// The body of the claim `subject = formula`, or `subject <=> formula` if the formula is a condition.
     pub fn claim(&self, subject: &str, formula: &Term, is_condition: bool) -> String {
         match formula {
             Term::If(_) if !is_condition => format!("{subject} = {}", self.at(formula, Level::Form)),
@@ -87,12 +89,13 @@ impl Vocabulary {
         if let Term::Number(truth) = term { (*truth == 1).to_string() } else { self.at(term, level) }
     }
 
-    /// In parentheses unless it binds at least so tightly.
+    /// The text of a term, in parentheses if it binds less tightly than `level`.
     fn at(&self, term: &Term, level: Level) -> String {
         let (text, own) = self.spelt(term);
         if own < level { format!("({text})") } else { text }
     }
 
+    /// The text of a term, and how tightly it binds.
     fn spelt(&self, term: &Term) -> (String, Level) {
         let list = &self.list;
         let unordered = if list == "sorted(A)" { "A" } else { list };

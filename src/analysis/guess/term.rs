@@ -1,12 +1,13 @@
-//! The formulas that `guess` tries, with their values. Each is an expression of the language, and a truth value is 0 or 1.
+//! The formulas that `guess` tries, and their evaluation. Each can be written in the language. Truth values are 0 and
+//! 1.
 
 use std::sync::Arc;
 
 use crate::base::convert::Convert;
 
-/// No value is larger, so that the language can work out every formula without overflow.
+/// The bound on the size of any value, so that the language can evaluate every formula without overflow.
 const LARGEST: i64 = 1 << 40;
-/// F(45) and F(44). Digits in Fibonacci's base are right below their sum.
+/// F(45) and F(44), from which the written formulas find the Zeckendorf representation of any number below their sum.
 pub const FIBONACCI: [i64; 2] = [1_134_903_170, 701_408_733];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -14,23 +15,25 @@ pub enum Term {
     Number(i64),
     /// One of the position's numbers, by its index.
     Pile(usize),
-    /// The same in ascending order.
+    /// One of the position's numbers, by its index after sorting them in ascending order.
     Ranked(usize),
     /// The argument of a function that is being fitted, or the variable of `Over`.
     Each,
-    /// A term for each of the position's numbers, gathered into one.
+    /// An aggregate, such as the sum, of a term's values at each of the position's numbers.
     Over(Gather, Arc<Term>),
     Unary(Unary, Arc<Term>),
     Binary(Binary, Arc<[Term; 2]>),
     /// The entry at an index, which counts from 0.
     Table(Arc<[i64]>, Arc<Term>),
     If(Arc<[Term; 3]>),
-    /// Whether each binary digit is set in a multiple of so many of the position's numbers.
+    /// Whether, for each binary digit, the count of the position's numbers that have it set is a multiple of this
+    /// modulus, as in Moore's Nim.
     Balanced(i64),
     /// Whether the position's numbers are one of these lists.
     OneOf(Arc<[Vec<i64>]>),
 }
 
+/// An aggregate over the numbers of a position.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Gather {
     Sum,
@@ -45,18 +48,21 @@ pub enum Gather {
 pub enum Unary {
     Not,
     SquareRoot,
-    /// The greatest power of two that divides it.
+    /// The greatest power of two that divides the operand.
     LowestBit,
     OddPart,
-    /// How many binary digits it has, and how many of those are 1.
+    /// The number of binary digits.
     Digits,
+    /// The number of binary digits that are 1.
     Ones,
-    /// How many binary digits at its end are 0.
+    /// The number of trailing binary zeros.
     Zeros,
-    /// Of its Zeckendorf representation, as a sum of Fibonacci numbers that are no neighbours.
+    /// The least term of the Zeckendorf representation, which writes a number as a sum of non-consecutive Fibonacci
+    /// numbers.
     LeastFibonacci,
+    /// The number of terms in the Zeckendorf representation.
     FibonacciTerms,
-    /// The floor of its product with (p + √d) / r.
+    /// The floor of the operand times (p + √d) / r.
     Beatty {
         p: i64,
         d: i64,
@@ -94,6 +100,7 @@ impl Term {
         Term::Unary(op, self.into())
     }
 
+    /// The term `self op number`, simplified and written in the usual way, as in `2 * n` and `n - 1`.
     pub fn with(self, op: Binary, number: i64) -> Term {
         match (op, number) {
             (Binary::Add, 0) | (Binary::Multiply | Binary::Divide, 1) => self,
@@ -112,7 +119,7 @@ impl Term {
         Term::If(Arc::new([self, then, otherwise]))
     }
 
-    /// The value of this function at an argument.
+    /// This function with `argument` substituted for its variable, [`Term::Each`].
     pub fn applied(&self, argument: &Term) -> Term {
         match self {
             Term::Each => argument.clone(),
@@ -124,7 +131,7 @@ impl Term {
         }
     }
 
-    /// The terms that it is made of.
+    /// The immediate subterms.
     pub fn parts(&self) -> &[Term] {
         match self {
             Term::Over(_, inner) | Term::Unary(_, inner) | Term::Table(_, inner) => std::slice::from_ref(inner),
@@ -134,7 +141,7 @@ impl Term {
         }
     }
 
-    /// How much there is to read. Of formulas that fit, the cheapest is the likeliest.
+    /// A measure of the term's length. Of the formulas that fit, the cheapest is the likeliest to be right.
     pub fn cost(&self) -> usize {
         let own = match self {
             Term::Over(_, inner) if **inner == Term::Each => return 1,
@@ -147,7 +154,7 @@ impl Term {
         own + self.parts().iter().map(Term::cost).sum::<usize>()
     }
 
-    /// Its value at a position's numbers, or `None` where the language would raise an error or the value is huge.
+    /// The value at a position's numbers, with `each` for [`Term::Each`], or `None` if it is undefined or too large.
     pub fn value(&self, numbers: &[i64], each: i64) -> Option<i64> {
         let value = |term: &Term| term.value(numbers, each);
         match self {
@@ -252,7 +259,7 @@ impl Binary {
     }
 }
 
-/// The terms, from the greatest.
+/// The terms of a number's Zeckendorf representation, greatest first.
 fn zeckendorf(mut rest: i64) -> impl Iterator<Item = i64> {
     let mut pair = [1, 1];
     while pair[0] + pair[1] <= rest {
