@@ -1,4 +1,4 @@
-//! A plan in sentences, which the text and the JSON of `explain` share.
+//! Describes the engine's plan for a game in sentences, which the text and the JSON of `explain` share.
 
 use crate::analysis::{Strategy, Structure};
 use crate::base::source::Span;
@@ -7,15 +7,15 @@ use crate::eval::Scheme;
 use crate::plan::{Choice, ClauseOutline, Family, HeapCode, Layout, Source, variable_name};
 use crate::solve::{Families, Summary, TableOutline};
 
-/// Cases, steps and families that are named one by one.
+/// How many items of a long list of cases or families are named before the rest are cut off.
 const MAX_NAMED: usize = 4;
 
-/// One game's plan.
+/// One game's plan in sentences: how moves are found, and how values are found.
 pub struct Account {
     pub game: String,
     pub moves: Vec<String>,
     pub values: Vec<String>,
-    /// What keeps the rule from a faster plan, and where.
+    /// Each thing that keeps the rule from a faster plan, with its span if it has one.
     pub obstacles: Vec<(String, Option<Span>)>,
 }
 
@@ -52,24 +52,26 @@ impl Account {
             );
         }
         if outlines.iter().any(Option::is_none) {
-            account.hinder(
+            account.add_obstacle(
                 "The rule's numbers may pass 2⁶², so it is read literally. Smaller bounds would let it be compiled.",
                 None,
             );
         }
         let outlines = || outlines.iter().flatten();
         if let Some(&span) = outlines().flat_map(|outline| &outline.opaque).next() {
-            account
-                .hinder("This part has no compiled form, so the literal evaluator works it out each time.", Some(span));
+            account.add_obstacle(
+                "This part has no compiled form, so the literal evaluator works it out each time.",
+                Some(span),
+            );
         } else if let Some(span) = outlines()
             .find_map(|outline| outline.tested)
             .filter(|_| !matches!(structure, Structure::Piles(Some(TableOutline::Table { .. }))))
         {
-            account.hinder("B cannot be derived from this condition, so it is tested on candidates, one by one. An equation, a bound or `in` would name them.", Some(span));
+            account.add_obstacle("B cannot be derived from this condition, so it is tested on candidates, one by one. An equation, a bound or `in` would name them.", Some(span));
         }
         let may_fail = outlines().any(|outline| outline.may_fail);
         if may_fail {
-            account.hinder("Some division, index, `min`, `max`, pattern or large number may raise an error, so that has to be looked for. Guard it, as in `d != 0 and n mod d = 0`.", None);
+            account.add_obstacle("Some division, index, `min`, `max`, pattern or large number may raise an error, so that has to be looked for. Guard it, as in `d != 0 and n mod d = 0`.", None);
         }
         match structure {
             Structure::Piles(_) | Structure::Heaps(_) if scheme.is_partizan() => account.values.push(WALK.to_owned()),
@@ -94,7 +96,7 @@ impl Account {
         account
     }
 
-    fn hinder(&mut self, text: &str, span: Option<Span>) {
+    fn add_obstacle(&mut self, text: &str, span: Option<Span>) {
         self.obstacles.push((text.to_owned(), span));
     }
 
@@ -108,10 +110,10 @@ impl Account {
             Some(TableOutline::TooLarge | TableOutline::NoSteps(_)) | None => WALK.to_owned(),
         });
         match (table, &scheme.module.measure) {
-            (_, Some(measure)) => self.hinder("With a `measure` a pile may grow, so no table of all sizes can be filled. Leave it out if nothing grows.", Some(measure.span)),
-            (None, _) if scheme.module.may_return() => self.hinder("Some number may grow, so no table of all sizes can be filled.", None),
-(Some(TableOutline::TooLarge), _) => self.hinder("The moves are a fixed set of steps, but a table of all sizes would not fit in the memory allowed.", None),
-            (Some(TableOutline::NoSteps(tie)), _) if tie.is_some() || !may_fail => self.hinder(
+            (_, Some(measure)) => self.add_obstacle("With a `measure` a pile may grow, so no table of all sizes can be filled. Leave it out if nothing grows.", Some(measure.span)),
+            (None, _) if scheme.module.may_return() => self.add_obstacle("Some number may grow, so no table of all sizes can be filled.", None),
+            (Some(TableOutline::TooLarge), _) => self.add_obstacle("The moves are a fixed set of steps, but a table of all sizes would not fit in the memory allowed.", None),
+            (Some(TableOutline::NoSteps(tie)), _) if tie.is_some() || !may_fail => self.add_obstacle(
                 "A table of all sizes can be filled only if the moves are a set of steps A − B, not too large to list, with one condition on A and one on B. Here the steps depend on the position, or are too many.",
                 *tie,
             ),
@@ -122,7 +124,7 @@ impl Account {
     fn on_stones(&mut self, is_table: bool, widest: Option<Span>) {
         self.values.push(WALK.to_owned());
         if !is_table {
-            self.hinder("`solve` keeps each position whole. It splits one only if every move is a mask that asks about a few stones.", widest);
+            self.add_obstacle("`solve` keeps each position whole. It splits one only if every move is a mask that asks about a few stones.", widest);
         }
     }
 
@@ -132,22 +134,22 @@ impl Account {
         if !general.families.is_empty() {
             self.values.push(format!(
                 "They recognise these moves at every size, and need not list them: {}.",
-                some(general.families.iter().map(family).collect(), "kinds")
+                first_few(general.families.iter().map(family).collect(), "kinds")
             ));
         }
         self.values
             .extend(code.octal_limit().map(|_| "That is a finite octal code, so a period can be proved.".to_owned()));
         if !general.limits_heaps() {
-            self.hinder("No limit to the number of heaps in H shows, so every number is tried. If there is one, start the clause with it, as in `|H| <= 2 and …`.", None);
+            self.add_obstacle("No limit to the number of heaps in H shows, so every number is tried. If there is one, start the clause with it, as in `|H| <= 2 and …`.", None);
         } else if !general.covers_all() {
-            self.hinder("Some moves depend on more than the number of stones taken and the number of heaps left, so `sequence` lists them.", None);
+            self.add_obstacle("Some moves depend on more than the number of stones taken and the number of heaps left, so `sequence` lists them.", None);
         }
     }
 }
 
 const WALK: &str = "`analyze` walks from each position to its options, and keeps them in a hash table.";
 
-/// The routes of a schedule, as the predicate of a sentence about `solve`.
+/// The end of a sentence that starts with `solve`, such as "uses the nim-sequence" or "tries …; then …".
 fn in_turn(routes: &[Summary]) -> String {
     let route = |route: &Summary| match *route {
         Summary::Walk { automorphisms: false } => "a walk through all positions",
@@ -182,7 +184,7 @@ fn in_turn(routes: &[Summary]) -> String {
     }
 }
 
-/// There is nothing to say of a clause that has no move.
+/// How a clause's moves are generated, in words, or `None` if the clause has no moves.
 fn generation(scheme: &Scheme, ClauseOutline { masks, tabled, cases }: &ClauseOutline) -> Option<String> {
     let mut texts: Vec<String> = cases.iter().map(|choices| case(scheme, choices)).collect();
     texts.dedup();
@@ -249,7 +251,7 @@ fn steps(Families { cones, rays, steps }: &Families) -> String {
         }
     });
     let singles = (!steps.is_empty()).then(|| counted(steps.len(), "single step"));
-    some(singles.into_iter().chain(cones).chain(rays).collect(), "families")
+    first_few(singles.into_iter().chain(cones).chain(rays).collect(), "families")
 }
 
 fn family(family: &Family) -> String {
@@ -264,7 +266,8 @@ fn family(family: &Family) -> String {
     format!("take {takes} and leave {}{limits}", counted(family.heaps, "heap"))
 }
 
-fn some(mut items: Vec<String>, plural: &str) -> String {
+/// The items joined by semicolons, with a long list cut off by "and 3 more `plural`".
+fn first_few(mut items: Vec<String>, plural: &str) -> String {
     if items.len() > MAX_NAMED + 1 {
         let more = items.split_off(MAX_NAMED).len();
         items.push(format!("and {} more {plural}", grouped(more)));

@@ -1,4 +1,4 @@
-//! Where named stones lie, and a position drawn in text.
+//! Draws a position in plain text, and works out whether named stones form a grid or a graph.
 
 use std::io::{self, Write};
 
@@ -11,9 +11,9 @@ use crate::base::convert::Convert;
 use crate::base::words::{counted, grouped};
 use crate::eval::{Board, Heaps, Position, Scheme, Value};
 
-/// Stones that are drawn of one pile.
+/// The most stones that are drawn in one pile.
 const MAX_DRAWN: i64 = 30;
-/// Heaps and summands that are drawn.
+/// The most piles, heaps or summands that are drawn.
 const MAX_PARTS: usize = 40;
 
 /// Stones that are pairs of numbers, as rows and columns.
@@ -25,7 +25,8 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// It is `None` unless the pairs fill a good part of their rectangle, which the edges of a graph seldom do.
+    /// The stones as a grid, or `None` unless they are pairs of numbers that fill at least half of their bounding
+    /// rectangle. The edges of a graph, which are pairs too, seldom do.
     pub fn of(stones: &[Value]) -> Option<Grid> {
         let pair = |stone: &Value| match stone {
             Value::Tuple(parts) => match parts[..] {
@@ -46,12 +47,14 @@ impl Grid {
         Some(Grid { rows, columns, cells })
     }
 
+    /// The numbers of rows and of columns.
     pub fn size(&self) -> (usize, usize) {
         (self.rows.clone().count(), self.columns.clone().count())
     }
 }
 
-/// The edges of `adjacent`, unless they only join each stone to the next, or the stones form a grid.
+/// The edges of `adjacent` that are worth listing. The list is empty if the stones form a grid, or if every edge joins
+/// a stone to the next.
 pub fn edges(scheme: &Scheme) -> Vec<(u32, u32)> {
     let all = scheme
         .adjacency()
@@ -95,7 +98,8 @@ pub fn write_board(out: &mut dyn Write, scheme: &Scheme, position: &Position, in
     }
 }
 
-/// One line for each pile or heap, with a dot for each stone. `rest` names one of those that are left out.
+/// Writes a line for each pile or heap, with a dot for each stone. `rest` is the noun in a last line such as "and 3
+/// more piles".
 fn write_sizes(
     out: &mut dyn Write,
     sizes: &[i64],
@@ -137,7 +141,7 @@ fn write_grid(out: &mut dyn Write, grid: &Grid, own: &[String], indent: &str) ->
     })
 }
 
-/// Each stone above its name, and then the edges between those that are left.
+/// Writes each stone's mark above its name, and then the edges between the stones that remain.
 fn write_row(out: &mut dyn Write, scheme: &Scheme, own: &[String], indent: &str) -> io::Result<()> {
     let names: Vec<String> = scheme.vertices().iter().map(|stone| scheme.show(stone, 30)).collect();
     let width = names.iter().chain(own).map(|name| name.width()).max().unwrap_or(0) + 1;

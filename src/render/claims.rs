@@ -12,7 +12,7 @@ use crate::base::words::{counted, grouped, roughly};
 use crate::eval::Scheme;
 use crate::solve::Scope;
 
-/// One line for each claim.
+/// Writes a line for each claim, with its name and its verdict.
 pub(super) fn claim_lines(out: &mut dyn Write, scheme: &Scheme, analysis: &Analysis) -> io::Result<()> {
     let width = analysis.claims.iter().map(|claim| claim.name.width()).max().unwrap_or(0);
     for claim in &analysis.claims {
@@ -46,7 +46,7 @@ pub(super) fn claim_verdict(scheme: &Scheme, analysis: &Analysis, claim: &ClaimR
     }
 }
 
-/// The scope in words. A reader should not take a claim about the reachable positions for one about all.
+/// The positions at which a claim was checked, in words that keep the reachable positions distinct from all positions.
 fn tried_on(scheme: &Scheme, analysis: &Analysis, count: &BigUint) -> String {
     let all = if analysis.scope == Scope::All { Some(count.clone()) } else { scheme.count_all(&analysis.start) };
     let reachable = format!("the {}", counted(count, "reachable position"));
@@ -58,7 +58,7 @@ fn tried_on(scheme: &Scheme, analysis: &Analysis, count: &BigUint) -> String {
     }
 }
 
-/// The result of checking one file, in which `errors` were found.
+/// Writes the result of checking one file. `loaded` is `None` if the file gave no game.
 pub fn check(
     out: &mut dyn Write,
     file: &str,
@@ -84,7 +84,7 @@ pub fn check(
     claim_lines(out, scheme, analysis)
 }
 
-/// The last paragraph of a result that was audited.
+/// Writes the closing paragraph about the audit, if there was an audit.
 pub fn write_audit(out: &mut dyn Write, audit: Option<Audited>) -> io::Result<()> {
     let Some(Audited { checked, agrees }) = audit else { return Ok(()) };
     let verdict = if agrees {

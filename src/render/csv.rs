@@ -1,4 +1,4 @@
-//! Tables as CSV, with the columns that their JSON has as fields.
+//! Tables as CSV. The columns are named after the fields of the same table in JSON.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -12,7 +12,7 @@ use crate::eval::Scheme;
 use crate::solve::{Diagram, Play, Standing, ValueSequence};
 use crate::values::{Canonical, Player};
 
-/// Only a scope with a cycle has the column `exits`.
+/// Writes the result of `table`. The column `exits` appears only in an impartial game with a cycle.
 pub fn table(out: &mut dyn Write, sheet: Sheet, rows: &[TableRow]) -> io::Result<()> {
     let scheme = sheet.scheme;
     let genera = sheet.table.genera.as_deref();
@@ -42,7 +42,7 @@ pub fn table(out: &mut dyn Write, sheet: Sheet, rows: &[TableRow]) -> io::Result
     )
 }
 
-/// Only a scope with a cycle has the columns `normal`, `misere` and `exits`.
+/// Writes the result of `moves`. In an impartial game, `normal`, `misere` and `exits` appear only if there is a cycle.
 pub fn moves(out: &mut dyn Write, scheme: &Scheme, moves: &[Move]) -> io::Result<()> {
     if scheme.is_partizan() {
         let row = |one: &Move| {
@@ -65,6 +65,7 @@ pub fn moves(out: &mut dyn Write, scheme: &Scheme, moves: &[Move]) -> io::Result
     write(out, &header[..columns], moves.iter().map(row))
 }
 
+/// The finite values among the options of a position whose Grundy value is infinite, or else an empty cell.
 fn exits(standing: &Standing) -> String {
     cell(standing.grundy().and_then(|grundy| Some(format!("{:?}", grundy.exits()?))))
 }
@@ -132,13 +133,13 @@ pub fn reduction(
     write(out, header, rows)
 }
 
-/// The value of a size that is no position is an empty cell.
+/// Writes a nim-sequence. A size that is not a valid position has an empty cell for its value.
 pub fn sequence(out: &mut dyn Write, entries: Entries) -> io::Result<()> {
     let rows = entries.map(|(size, value)| [size.to_string(), cell(value)]);
     write(out, ["size", "grundy"], rows)
 }
 
-/// A spreadsheet would read the value `+-1` as −1, and take a range such as `-5..20` for a formula.
+/// Rewrites a cell that a spreadsheet would misread: it takes `+-1` for −1, and a range such as `-5..20` for a formula.
 pub(super) fn no_formula(text: String) -> String {
     match text.strip_prefix("+-") {
         Some(number) if number.starts_with(|c: char| c.is_ascii_digit()) => format!("{{{number}|-{number}}}"),
@@ -147,7 +148,7 @@ pub(super) fn no_formula(text: String) -> String {
     }
 }
 
-/// What is not known is an empty cell.
+/// The value as text, or an empty cell for `None`.
 pub(super) fn cell(value: Option<impl Display>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
@@ -166,7 +167,7 @@ pub(super) fn records(
     rows: impl IntoIterator<Item: IntoIterator<Item: AsRef<[u8]>>>,
 ) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(out);
-    // The kind of a failed write must survive, for a closed pipe is no error.
+    // The `io::ErrorKind` must be kept, so that the caller can tell a closed pipe from a real failure.
     rows.into_iter().try_for_each(|row| writer.write_record(row)).map_err(|error| match error.into_kind() {
         csv::ErrorKind::Io(error) => error,
         other => io::Error::other(format!("{other:?}")),

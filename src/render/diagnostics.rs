@@ -1,4 +1,4 @@
-//! Diagnostics as miette draws them.
+//! Draws diagnostics for the terminal, with excerpts of the source, using the `miette` crate.
 
 use std::fmt;
 use std::io::{self, Write};
@@ -13,7 +13,7 @@ use crate::base::diagnostic::{Diagnostic, Severity};
 use crate::base::source::{FileId, Sources, Span};
 
 const MAX_SHOWN: usize = 30;
-/// Of a longer line, only the part around the label is shown.
+/// If a labelled line has more bytes than this, only the part around the first label is shown.
 const MAX_LINE: usize = 240;
 const MAX_LABELLED_LINES: usize = 8;
 
@@ -24,7 +24,7 @@ pub fn write_diagnostics(
     colour: bool,
 ) -> io::Result<()> {
     let handler = handler(colour);
-    // When not all can be shown, the gravest are.
+    // If there are too many, the most severe are shown, in their original order.
     let mut shown: Vec<usize> = (0..diagnostics.len()).collect();
     shown.sort_by_key(|&at| std::cmp::Reverse(diagnostics[at].severity));
     shown.truncate(MAX_SHOWN);
@@ -40,14 +40,15 @@ pub fn write_diagnostics(
     Ok(())
 }
 
-/// The lines of source that some labels point at, as a diagnostic would show them.
+/// Writes the lines of source that some labels point at, as a diagnostic would show them but without a message.
 pub(super) fn write_excerpt(
     out: &mut dyn Write,
     sources: &Sources,
     labels: &[(Span, String)],
     colour: bool,
 ) -> io::Result<()> {
-    let (Some(first), mut text) = (labels.first(), String::new()) else { return Ok(()) };
+    let Some(first) = labels.first() else { return Ok(()) };
+    let mut text = String::new();
     handler(colour)
         .render_report(&mut text, &Report::in_file(labels, first.0.file, sources))
         .map_err(io::Error::other)?;
@@ -64,7 +65,7 @@ fn handler(colour: bool) -> GraphicalReportHandler {
         .with_word_splitter(textwrap::WordSplitter::NoHyphenation)
 }
 
-/// A message in which no line break can fall inside short code between backticks.
+/// The message with no-break spaces inside short code between backticks, so that wrapping does not split the code.
 fn prose(text: &str) -> String {
     let text = printable(text);
     let is_code = |at: usize, piece: &str| at % 2 == 1 && piece.chars().count() < 60;
@@ -74,17 +75,17 @@ fn prose(text: &str) -> String {
     pieces.collect::<Vec<_>>().join("`")
 }
 
-/// A diagnostic's labels in one file. Those in other files are its related reports.
+/// A diagnostic as `miette` needs it, with the labels of one file. Labels in other files go into `related`.
 #[derive(Debug)]
 struct Report<'a> {
-    /// There is none for a related report.
+    /// `None` for a related report or a bare excerpt, which has only labels.
     diagnostic: Option<&'a Diagnostic>,
     excerpt: Option<Excerpt>,
     labels: Vec<LabeledSpan>,
     related: Vec<Report<'a>>,
 }
 
-/// A stretch of a file that knows where it starts.
+/// A stretch of a file, with the line and column at which it starts, counted from 0.
 #[derive(Debug)]
 struct Excerpt {
     name: String,
@@ -133,7 +134,7 @@ impl<'a> Report<'a> {
             }
         });
         let (line, column) = sources.line_and_column(Span::new(file, from, from));
-        // Offsets must stay as they are, so a control character becomes as many bytes.
+        // Offsets must not change, so each byte of a control character becomes one `?`.
         let harmless =
             |c: char| if c.is_control() && c != '\n' && c != '\t' { "?".repeat(c.len_utf8()) } else { c.to_string() };
         let shown = &text[from..to];

@@ -11,7 +11,7 @@ use crate::base::words::{listed, shorten};
 use crate::check::tree::Clause;
 use crate::eval::{Position, Scheme};
 
-/// The most clauses, and the most values of each, in a short refusal.
+/// The most clauses, and the most facts about each, that [`refusal`] mentions.
 const MAX_FACTS: usize = 4;
 
 /// Where excerpts of the rule come from, and how they look.
@@ -33,6 +33,7 @@ pub fn write_explanation(
     write_verdict(out, scheme, [from, to], explanation, excerpts)
 }
 
+/// Writes whether the step is a move, and why. Unlike [`write_explanation`], it writes no heading.
 pub fn write_verdict(
     out: &mut dyn Write,
     scheme: &Scheme,
@@ -76,7 +77,7 @@ fn write_reason(
     write_excerpt(out, sources, labels, colour)
 }
 
-/// Of a move, the clauses that allow it; of any other step, all of them.
+/// Writes the clauses' rulings. If the step is a move, the clauses that refuse it are only named.
 fn clauses(out: &mut dyn Write, explanation: &Explanation, rulings: &[Ruling], excerpts: Excerpts) -> io::Result<()> {
     let Explanation { scheme, from, to, .. } = explanation;
     let before = if scheme.is_on_heaps() { scheme.brief(&scheme.board().origin(from)) } else { compact(scheme, from) };
@@ -103,7 +104,7 @@ fn clauses(out: &mut dyn Write, explanation: &Explanation, rulings: &[Ruling], e
     }
 }
 
-/// Why a step is no move, in a few sentences with no excerpts.
+/// Why a step is not a move, in a few sentences with no excerpts.
 pub fn refusal(Explanation { scheme, reason, .. }: &Explanation, sources: &Sources) -> String {
     let facts = |labels: &[(Span, String)]| {
         let fact = |(span, label): &(Span, String)| match label.strip_prefix("this ").unwrap_or(label) {
@@ -125,7 +126,7 @@ pub fn refusal(Explanation { scheme, reason, .. }: &Explanation, sources: &Sourc
     }
 }
 
-/// A clause as the start of a sentence.
+/// The start of a sentence that quotes a clause's condition, such as "`take` needs `|A - B| <= 3`".
 pub(super) fn needs(clause: &Clause, sources: &Sources) -> String {
     let words: Vec<&str> = sources.text(clause.body.expr.span).split_whitespace().take(100).collect();
     format!("`{}` needs `{}`", clause.name, shorten(&words.join(" "), 100).replace('`', "'"))

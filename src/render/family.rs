@@ -1,4 +1,5 @@
-//! The text and the CSV of a family. Rows are written as they arrive, so the columns are fixed and the parameters come last.
+//! The text and the CSV of a family. Rows are written as they arrive, so the text has columns of fixed width, with the
+//! parameters last.
 
 use std::io::{self, Write};
 
@@ -14,7 +15,7 @@ use crate::solve::{Grundy, Play, Winner};
 /// The most characters shown of one parameter's value.
 const MAX_VALUE: usize = 400;
 
-/// A column of text: its title, and the least width of its cells. One that is negative is aligned to the left.
+/// A column of text: its title and its least width. A negative width means that the cells are aligned to the left.
 pub type Column = (String, isize);
 
 pub fn text_start(out: &mut dyn Write, module: &Module, subject: &str, columns: &[Column]) -> io::Result<()> {
@@ -22,7 +23,7 @@ pub fn text_start(out: &mut dyn Write, module: &Module, subject: &str, columns: 
     writeln!(out, "\n{}parameters", lead(columns, columns.iter().map(|column| &column.0)))
 }
 
-/// `failed` are the names of the claims that fail.
+/// Writes one row as text, followed by its errors and by `failed`, the names of its claims that fail.
 pub fn text_row(
     out: &mut dyn Write,
     (members, row): (&Members, &FamilyRow),
@@ -45,11 +46,12 @@ fn lead<'c>(columns: &[Column], cells: impl IntoIterator<Item = &'c String>) -> 
     padded.collect()
 }
 
-/// `own` are the titles between the members' and `error`. The last `further` of them come from `--column`.
+/// Writes the CSV header: `row`, the members' parameters, the titles in `own`, and `error`. The last `further` titles
+/// in `own` come from `--column`.
 pub fn csv_start(out: &mut dyn Write, members: &Members, own: &[String], further: usize) -> io::Result<()> {
     let (own, further) = own.split_at(own.len() - further);
     let is_taken = |name: &str| ["row", "error"].contains(&name) || own.iter().any(|own| own == name);
-    // No name has a dot, so this keeps the columns apart.
+    // A title that clashes gets a prefix with a dot, which no name can contain.
     let params = members.titles();
     let further = further.iter().map(|name| {
         if is_taken(name) || params.contains(&name.as_str()) { format!("columns.{name}") } else { name.clone() }
@@ -82,7 +84,7 @@ pub fn overview_columns(module: &Module, with_claims: bool) -> Vec<Column> {
     own[..count].iter().map(|&(title, width)| (title.to_owned(), width)).collect()
 }
 
-/// A row's cells in all four of those.
+/// A row's cells for [`overview_columns`]. The fourth, about claims, is given even if that column is not shown.
 pub fn overview_text(row: &Overview, is_loaded: bool) -> Vec<String> {
     let [normal, misere] = match (&row.findings, row.grundy()) {
         (Some(found), _) => values_with_outcomes(&found.start),
@@ -116,7 +118,7 @@ pub fn overview_titles(module: &Module, with_claims: bool) -> Vec<String> {
     own.into_iter().chain(module.may_be_partizan().then_some("value")).map(str::to_owned).chain(claims).collect()
 }
 
-/// A row's cells under those.
+/// A row's cells under the [`overview_titles`].
 pub fn overview_cells(row: &Overview, module: &Module, with_claims: bool) -> Vec<String> {
     let findings = row.findings.as_ref();
     let (flat, projective) = row.verdicts().unzip();
@@ -136,7 +138,7 @@ pub fn overview_cells(row: &Overview, module: &Module, with_claims: bool) -> Vec
     cells
 }
 
-/// `counts` names those of the tally that the family's command has.
+/// Writes the closing summary. `counts` names the fields of [`Tally`] that apply to the family's command.
 pub fn text_end(out: &mut dyn Write, tally: Tally, counts: &[&str]) -> io::Result<()> {
     let has = |name: &str| counts.contains(&name);
     let has_verdicts = tally.partizan == 0 && has("flat");

@@ -12,12 +12,13 @@ fn sizes(rows: &[TableRow], pile: usize) -> Vec<i64> {
     sizes.into_iter().collect()
 }
 
-/// Whether a grid would be mostly values, or else small.
+/// Whether a grid would be small, or else about a quarter full at least.
 pub fn suits(rows: &[TableRow]) -> bool {
     sizes(rows, 0).len().saturating_mul(sizes(rows, 1).len()) <= 4 * rows.len() + 400
 }
 
-/// `text` gives the cell of a row. A grid too wide for the page is cut into blocks of columns.
+/// Writes the grid as text. `text(i)` gives the cell for `rows[i]`. A grid too wide for the page is cut into blocks of
+/// columns.
 pub fn write(out: &mut dyn Write, rows: &[TableRow], text: &dyn Fn(usize) -> String) -> io::Result<()> {
     let down = sizes(rows, 0);
     let across = sizes(rows, 1);
@@ -47,7 +48,8 @@ pub fn write(out: &mut dyn Write, rows: &[TableRow], text: &dyn Fn(usize) -> Str
     Ok(())
 }
 
-/// The same grid as CSV, if the table suits one. It returns whether it does.
+/// Writes the table as a grid in CSV and returns `true`, or writes nothing and returns `false` if it does not suit a
+/// grid.
 pub fn as_csv(out: &mut dyn Write, sheet: Sheet) -> io::Result<bool> {
     let rows = sheet.table.rows.as_deref().unwrap_or_default();
     let is_short = |row: &TableRow| {
@@ -66,6 +68,8 @@ pub fn as_csv(out: &mut dyn Write, sheet: Sheet) -> io::Result<bool> {
     super::csv::write(out, header, sizes(rows, 0).into_iter().map(line)).map(|()| true)
 }
 
+/// A position's cell in a grid: its value, and after a slash any misère value that differs. With cycles, outcomes stand
+/// in for the values that do not exist.
 pub fn values(standing: &Standing) -> String {
     match standing.values() {
         Some(values) if values.grundy == values.misere_grundy => values.grundy.to_string(),

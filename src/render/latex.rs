@@ -43,18 +43,18 @@ const SYMBOLS: [(char, &str); 12] = [
     ('∅', "emptyset"),
 ];
 
-/// Takes CSV, and writes LaTeX.
+/// A writer that takes CSV and passes on LaTeX.
 struct Tabular<'a> {
     out: &'a mut dyn Write,
     /// The bytes of a record that has not ended.
     pending: Vec<u8>,
     is_quoted: bool,
-    /// It waits for the first row, which shows how the columns are aligned.
+    /// The header, which is held back until the first row shows how to align the columns.
     header: Option<Vec<String>>,
     has_begun: bool,
 }
 
-/// Writes the table that `write` gives as CSV, with its header.
+/// Calls `write`, which must write CSV with a header, and sends that table to `out` as LaTeX.
 pub fn from_csv<T>(out: &mut dyn Write, write: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> io::Result<T> {
     let mut tabular = Tabular { out, pending: Vec::new(), is_quoted: false, header: None, has_begun: false };
     let result = write(&mut tabular)?;
@@ -140,7 +140,8 @@ fn cell(text: &str) -> String {
     format!("${}$", symbols.iter().fold(text.to_owned(), |text, (plain, symbol)| text.replace(plain, symbol)))
 }
 
-/// Text that stays text. A letter that pdfLaTeX lacks is left as it is, for LuaLaTeX or XeLaTeX.
+/// The text with LaTeX's special characters escaped. Other letters that pdfLaTeX lacks are left as they are, for
+/// LuaLaTeX or XeLaTeX.
 pub fn escaped(text: &str) -> String {
     let one = |c: char| match c {
         '{' | '}' | '$' | '&' | '#' | '_' | '%' => format!("\\{c}"),
@@ -150,7 +151,7 @@ pub fn escaped(text: &str) -> String {
         '<' | '>' | '|' => format!("${c}$"),
         '"' => "\\texttt{\\char34}".to_owned(),
         '`' => "\\texttt{\\char18}".to_owned(),
-        // After the end of a row, these would be read as its options.
+        // At the start of a row, these would be read as arguments of the `\\` before them.
         '[' | '*' => format!("{{{c}}}"),
         '−' => "$-$".to_owned(),
         '…' => "\\ldots{}".to_owned(),

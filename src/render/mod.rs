@@ -1,4 +1,11 @@
-//! Results as text, JSON and CSV, written to any `Write`.
+//! Turns results into output: text for the terminal, JSON, CSV, LaTeX, pictures and the HTML report.
+//!
+//! Each function takes a finished or partial result and writes it to any `Write`, or gives a string or bytes. None
+//! opens a file or touches the terminal. Most files here hold the text of one command; `json`, `picture` and `page`
+//! hold the other formats, and `panels` describes the interactive board.
+//!
+//! Text is wrapped at `WIDTH` columns. A no-break space (U+00A0) keeps a short phrase on one line, and becomes a plain
+//! space when the paragraph is written.
 
 mod account;
 pub mod board;
@@ -45,7 +52,7 @@ pub use summary::write_analysis;
 const WIDTH: usize = 80;
 
 /// Who wins, as the end of a sentence.
-fn result(winner: Winner) -> &'static str {
+fn who_wins(winner: Winner) -> &'static str {
     match winner {
         Winner::Next => "the first player wins",
         Winner::Previous => "the second player wins",
@@ -62,17 +69,17 @@ pub fn values_with_outcomes(standing: &Standing) -> [String; 2] {
     [format!("{} {normal}", value_text(standing)).trim_start().to_owned(), misere]
 }
 
-/// The Grundy value, or the canonical form, short enough for a table. It is empty if there is neither.
+/// The Grundy value or the canonical form, shortened for a table, or an empty string if the position has neither.
 fn value_text(standing: &Standing) -> String {
     let grundy = standing.grundy().map(|grundy| grundy.to_string());
     grundy.or_else(|| Some(standing.canonical()?.shortened(36))).unwrap_or_default()
 }
 
-/// What the tables and pictures of a partizan game must explain.
+/// The legend under the tables and pictures of a partizan game.
 const PARTIZAN_LEGEND: &str =
     "L: Left wins, whoever starts. R: Right does. N: whoever starts wins. P: whoever starts loses.";
 
-/// What must be explained besides, unless the game is finite and impartial.
+/// The extra legend for a partizan game or a game with cycles, or `None` for a finite impartial game.
 fn legend(standing: &Standing) -> Option<String> {
     match standing {
         Standing::Finite(_) => None,
@@ -82,8 +89,12 @@ fn legend(standing: &Standing) -> Option<String> {
     }
 }
 
-/// What the tables and pictures of a game with cycles must explain.
+/// The legend under the tables and pictures of an impartial game with cycles.
 const LOOPY_LEGEND: &str = "D: a draw. ∞{0, 2} is an infinite Grundy value, with moves to the values 0 and 2.";
+
+/// The warning under the moves of a game with cycles.
+const MOVES_MAY_CYCLE: &str =
+    "Play can return, so a move that wins need not bring the win nearer; `cgl solve` gives one that does.";
 
 fn scope_words(scope: Scope) -> &'static str {
     if scope == Scope::All { "in all, reachable or not" } else { "reachable from the start" }

@@ -1,22 +1,22 @@
-//! The text about partizan games: what each player can do, a value with its measures, and the tables.
+//! The text about partizan games: what each player can do, a value with its stops and temperature, and the tables.
 
 use std::cmp::Ordering;
 use std::io::{self, Write};
 
 use super::summary::{Point, advice, opening, play_words, write_point};
-use super::tables::{allowed_by, columns};
+use super::tables::{allowed_by, columns, plays_where};
 use super::text::{heading, paragraph, phrase};
-use super::{Sheet, grid, legend, result, solution, value_text};
+use super::{MOVES_MAY_CYCLE, Sheet, grid, legend, solution, value_text, who_wins};
 use crate::analysis::{Move, Relation, TableRow};
-use crate::base::words::{counted, grouped, listed};
+use crate::base::words::{counted, grouped};
 use crate::eval::{Position, Scheme};
 use crate::solve::{Opening, PartizanSolution, Play, Standing, ValueSequence, Winner};
 use crate::values::{Canonical, Dyadic, Player};
 
-/// The most characters of a value that stands alone.
-const ALONE: usize = 300;
+/// The most characters shown of a value that is not in a table.
+const MAX_VALUE: usize = 300;
 
-/// Who wins, and what each player does by starting. It is `None` if nothing is known.
+/// Who wins, and what each player achieves by starting, or `None` if neither start has been solved.
 pub(super) fn winner_point(
     scheme: &Scheme,
     start: &Position,
@@ -26,7 +26,7 @@ pub(super) fn winner_point(
     let statement = match openings.each_ref().map(|opening| opening.as_ref().map(|it| it.winner)) {
         [None, None] => return None,
         [Some(left), Some(right)] if left == right || left != Winner::Nobody && right != Winner::Nobody => {
-            result(Winner::of_both_starts([left, right]))
+            who_wins(Winner::of_both_starts([left, right]))
         }
         [Some(_), Some(_)] => "it depends on who starts whether it is a draw",
         _ => "the work stopped before both starts were solved",
@@ -49,7 +49,7 @@ pub(super) fn winner_point(
 }
 
 pub(super) fn value_point(value: &Canonical) -> Point {
-    let text = value.shortened(ALONE);
+    let text = value.shortened(MAX_VALUE);
     let [left, right] = value.stops();
     let measures = match value.as_number() {
         Some(_) => "That is a number, which counts Left's spare moves less Right's.".to_owned(),
@@ -87,7 +87,7 @@ fn cells(standing: &Standing) -> [String; 3] {
     [value_text(standing), normal, misere]
 }
 
-/// There must be some rows.
+/// Writes the result of `table` for a partizan game. `rows` must not be empty.
 pub(super) fn write_rows(out: &mut dyn Write, sheet: Sheet, rows: &[TableRow]) -> io::Result<()> {
     let scheme = sheet.scheme;
     let is_finite = rows[0].1.is_finite();
@@ -130,9 +130,7 @@ pub(super) fn write_moves(
         )?;
         let row = |one: &Move| {
             let plays_with = |winner: Winner| {
-                let suits = |play| one.values.winner_if_first(play, Some(player.opponent())) == winner;
-                let plays = [(Play::Normal, "normal"), (Play::Misere, "misère")].into_iter();
-                listed(plays.filter(|(play, _)| suits(*play)).map(|(_, name)| name.to_owned()), "and")
+                plays_where(|play| one.values.winner_if_first(play, Some(player.opponent())) == winner)
             };
             let clauses = match one.players[..] {
                 [_] => allowed_by(scheme, one),
@@ -152,15 +150,15 @@ pub(super) fn write_moves(
     let end = match standing.canonical() {
         Some(value) => format!(
             "The start has the value {}. In normal play Left wins by a move to a value ≥\u{A0}0, and Right by one to a value ≤\u{A0}0.",
-            value.shortened(ALONE)
+            value.shortened(MAX_VALUE)
         ),
-        None => "Play can return, so a move that wins need not bring the win nearer; `cgl solve` gives one that does."
-            .to_owned(),
+        None => MOVES_MAY_CYCLE.to_owned(),
     };
     paragraph(out, "", &format!("\n{end}"))
 }
 
-/// The values are listed from the size `from`, or without one not at all.
+/// Writes the result of `sequence` for a partizan game. The values are listed from the size `from`, or left out if that
+/// is `None`.
 pub fn write_sequence(
     out: &mut dyn Write,
     scheme: &Scheme,
@@ -211,7 +209,7 @@ pub(super) fn relation_sentences(Relation { values, order }: &Relation) -> Strin
     }
 }
 
-/// How a game ends for the player who starts it.
+/// "win", "draw" or "loss", for the player who moves first.
 pub fn first_word(winner: Winner) -> &'static str {
     match winner {
         Winner::Next => "win",

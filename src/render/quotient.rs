@@ -11,10 +11,10 @@ use crate::base::words::{counted, grouped, raised};
 use crate::eval::Scheme;
 use crate::solve::Scope;
 
-/// Positions that are shown for each element.
+/// The most positions that are shown for each element.
 const MAX_POSITIONS: usize = 12;
 
-/// `a` to `z`, then `a1` to `z1`, and so on.
+/// The name of the generator with this index: `a` to `z`, then `a1` to `z1`, and so on.
 pub(super) fn letter(place: u32) -> String {
     let round = if place < 26 { String::new() } else { (place / 26).to_string() };
     format!("{}{round}", char::from(b'a' + (place % 26) as u8))
@@ -111,7 +111,7 @@ fn list(out: &mut dyn Write, title: &str, items: Vec<String>) -> io::Result<()> 
     paragraph(out, "  ", &if items.is_empty() { "none".to_owned() } else { items.join(", ") })
 }
 
-/// A row is whole periods if that fits, so that equal elements stand in columns.
+/// Writes the element of each heap. If they fit, each row holds whole periods, so that equal elements line up.
 fn heaps(out: &mut dyn Write, found: &MisereQuotient, spelt: &SpeltQuotient) -> io::Result<()> {
     let words = [&[][..]].into_iter().chain(spelt.pretending.iter().map(|(_, word)| &word[..]));
     let shown =

@@ -9,7 +9,7 @@ use crate::base::words::{counted, grouped};
 use crate::eval::Scheme;
 use crate::solve::{Diagram, GameGraph, Scope};
 
-/// Members shown of each class.
+/// The most members that are shown for each class.
 const MAX_MEMBERS: usize = 12;
 
 pub fn write_reduction(

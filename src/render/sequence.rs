@@ -8,10 +8,10 @@ use crate::base::words::{counted, grouped};
 use crate::eval::Scheme;
 use crate::solve::{Period, Sequence, Theorem};
 
-/// Each size that is written, with its value unless it is no position.
+/// The sizes to write, each with its Grundy value, or with `None` if the size is not a valid position.
 pub type Entries<'a> = &'a mut dyn Iterator<Item = (i64, Option<u32>)>;
 
-/// Each line is a size and its value. A size that is no position has no line.
+/// Writes an OEIS b-file: a size and its value on each line. Sizes that are not valid positions are left out.
 pub fn bfile(out: &mut dyn Write, entries: Entries) -> io::Result<()> {
     entries
         .filter_map(|(size, value)| Some((size, value?)))
@@ -43,7 +43,7 @@ pub fn text(
     paragraph(out, "", &periodicity(sequence, observed))
 }
 
-/// A row is whole periods if that fits, so that equal values stand in columns.
+/// Writes the values in rows. If they fit, each row holds whole periods, so that equal values line up.
 fn values(out: &mut dyn Write, sequence: &Sequence, entries: Entries, largest: u32) -> io::Result<()> {
     let last = *sequence.known().end();
     let width = largest.to_string().len();

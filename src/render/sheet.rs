@@ -3,11 +3,12 @@
 use crate::analysis::Table;
 use crate::eval::{Position, Scheme};
 
+/// A table, with the choice of how its positions are laid out in columns.
 #[derive(Clone, Copy)]
 pub struct Sheet<'a> {
     pub scheme: &'a Scheme,
     pub table: &'a Table,
-    /// Each pile, part or summand has a column of its own.
+    /// Whether each pile, part or summand has a column of its own.
     pub is_split: bool,
 }
 
@@ -17,13 +18,14 @@ impl Sheet<'_> {
         !scheme.is_on_heaps() && !scheme.is_on_stones()
     }
 
-    /// Whether it may be shown as a grid of two piles.
+    /// Whether the table may be shown as a grid of two piles.
     pub(super) fn suits_grid(&self) -> bool {
         let is_plain = !self.is_split && !self.table.is_filtered && self.table.columns.is_empty();
         is_plain && self.scheme.limits().len() == 2 && self.table.rows.as_deref().is_some_and(super::grid::suits)
     }
 
-    /// A row with its position in the place of its first cell, and its further columns at the end.
+    /// All the cells of the row with index `at`: the position's, then `own` without its first cell, which only holds
+    /// the position's place, and then those of `--column`.
     pub(super) fn row(&self, at: usize, position: &Position, own: impl IntoIterator<Item = String>) -> Vec<String> {
         let further = self.table.columns.iter().map(|(_, values)| self.scheme.show(&values[at], usize::MAX));
         self.position(position).into_iter().chain(own.into_iter().skip(1)).chain(further).collect()
@@ -44,11 +46,11 @@ impl Sheet<'_> {
         }
     }
 
-    /// All the titles. `own` are those of a plain table, of which the first is `position`.
+    /// All the titles, in the order of [`Sheet::row`]. `own` has the titles of a plain table, starting with `position`.
     pub(super) fn titles<'t>(&self, own: impl IntoIterator<Item = &'t str>) -> Vec<String> {
         let own: Vec<&str> = own.into_iter().collect();
         let parts = self.part_titles();
-        // No name has a dot, so this keeps the columns apart.
+        // A title that clashes gets a prefix with a dot, which no name can contain.
         let apart =
             |name: &String, taken: bool, group: &str| if taken { format!("{group}.{name}") } else { name.clone() };
         let mut titles: Vec<String> =

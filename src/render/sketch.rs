@@ -3,18 +3,18 @@
 use crate::eval::{Bound, Position, Scheme, Value};
 
 pub const EMPTY: &str = "·";
-/// One for each part that is drawn.
+/// The signs for the parts that are drawn, in order.
 const SIGNS: [char; 6] = ['●', '○', '◆', '◇', '▲', '△'];
 /// On a `state`, a larger X is not drawn.
 const MAX_ELEMENTS: usize = 900;
 
 #[derive(Default)]
 pub struct Sketch {
-    /// For each element of X, the signs of the parts that hold it. It is empty if nothing is drawn.
+    /// For each element of X, the signs of the parts that hold it, or [`EMPTY`]. The list is empty if no part is drawn.
     pub marks: Vec<String>,
     /// Each sign with the name of its part.
     pub legend: Vec<String>,
-    /// Each of the other parts with its value.
+    /// Each part that is not drawn, as `name = value`.
     pub other_parts: Vec<String>,
 }
 
@@ -50,7 +50,7 @@ impl Sketch {
     }
 }
 
-/// Whether a part holds only elements of X.
+/// Whether a part can be drawn on X: it can hold only elements of X, and X is not too large.
 pub fn lies_on_x(scheme: &Scheme, part: usize, bound: &Bound) -> bool {
     let vertices = scheme.vertices();
     let own = &scheme.module.parts[part];

@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::result;
 use super::summary::{Point, advice, grundy_sentence, opening, play_words};
 use super::text::paragraph;
+use super::who_wins;
 
 use crate::base::words::{counted, grouped};
 use crate::eval::{Position, Scheme};
@@ -49,7 +49,7 @@ pub(super) fn winner_point(
         None if is_complete => "The first player has no move.".to_owned(),
         None => "The work stopped before a winning move was found.".to_owned(),
     };
-    Some((format!("{}: {}.", play_words(play), result(winner)), vec![how]))
+    Some((format!("{}: {}.", play_words(play), who_wins(winner)), vec![how]))
 }
 
 fn route(route: Summary) -> String {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::claims::claim_lines;
 use super::text::{hanging, heading, paragraph, phrase};
-use super::{partizan, result, scope_words};
+use super::{partizan, scope_words, who_wins};
 use crate::analysis::{Analysis, BySummands, Findings, OddSum, Witness};
 use crate::base::words::{counted, grouped, shorten};
 use crate::eval::{Position, Scheme};
@@ -51,12 +51,12 @@ pub(super) fn write_point(out: &mut dyn Write, (statement, details): Point) -> i
     details.iter().try_for_each(|detail| paragraph(out, "  ", detail))
 }
 
-/// What is known without findings.
+/// The sentences for an analysis that stopped before the scope was solved.
 pub(super) fn stopped(by_summands: Option<BySummands>) -> String {
     match by_summands {
         Some(BySummands { grundy, .. }) => format!(
             "The start has Grundy value {grundy}, so in normal play {}. The analysis stopped early, so misère play and the counts are not known.",
-            result(Winner::of(grundy))
+            who_wins(Winner::of(grundy))
         ),
         None => "The analysis stopped early, so who wins, the counts and the verdicts are not known.".to_owned(),
     }
@@ -71,7 +71,7 @@ pub fn play_words(play: Play) -> &'static str {
     if play == Play::Normal { "Normal play (who cannot move loses)" } else { "Misère play (who cannot move wins)" }
 }
 
-/// What to do, and if that leaves room, what comes of it.
+/// A move in words, with the position that it leaves if that is short.
 pub fn advice(scheme: &Scheme, from: &Position, to: &Position) -> String {
     let action = scheme.describe_move(from, to);
     let result = phrase(scheme, to);
@@ -80,14 +80,14 @@ pub fn advice(scheme: &Scheme, from: &Position, to: &Position) -> String {
     format!("{action}{outcome}{}", name_in_brackets(scheme, from, to))
 }
 
-/// The name of a move, to stand after what it does. It is empty if the name would add nothing.
+/// A space and the move's name in brackets, or an empty string if the name would add nothing to the move's description.
 pub fn name_in_brackets(scheme: &Scheme, from: &Position, to: &Position) -> String {
     let name = scheme.move_name(from, to).filter(|name| name.is_telling);
     let unbroken = |text: String| if text.len() <= 50 { text.replace(' ', "\u{A0}") } else { text };
     name.map_or(String::new(), |name| format!(" ({})", unbroken(name.show(scheme))))
 }
 
-/// Which theorems served on a sum.
+/// The sentences that say which theorems were used to solve a sum.
 pub(super) fn route(scheme: &Scheme, by_summands: BySummands) -> String {
     match by_summands.not_flat {
         None => "Every summand is flat, so the sum is solved from them alone: Grundy values add by xor (Yamasaki's \
@@ -102,7 +102,8 @@ pub(super) fn route(scheme: &Scheme, by_summands: BySummands) -> String {
     }
 }
 
-/// For normal and for misère play. `rest` tells of a number of winning moves that are left out.
+/// Who wins and how, in normal play and in misère play. `rest` makes the sentence about further winning moves from
+/// their count.
 pub(super) fn winners(
     scheme: &Scheme,
     start: &Position,
@@ -119,7 +120,7 @@ pub(super) fn winners(
         }
         let GoodMoves { winning, best } = &findings.good_moves[0][at];
         let winner = findings.start.winner(play);
-        let statement = format!("{}: {}.", play_words(play), result(winner));
+        let statement = format!("{}: {}.", play_words(play), who_wins(winner));
         let Some(best) = best else {
             let reason =
                 if findings.start.is_terminal() { "The first player has no move." } else { "Every first move loses." };
@@ -140,7 +141,7 @@ pub(super) fn winners(
     [point(0, Play::Normal), point(1, Play::Misere)]
 }
 
-/// It is `None` in a partizan game with cycles.
+/// The statement of the start's values, or `None` in a partizan game with cycles, which has no values.
 pub(super) fn values_point(start: &Standing) -> Option<Point> {
     let statement = match start {
         Standing::Finite(values) => {
@@ -184,7 +185,8 @@ pub(super) fn counts(scope: Scope, findings: &Findings) -> (String, Vec<(String,
     )
 }
 
-/// It is `None` in a finite partizan game.
+/// The verdicts on flatness with their evidence, or in a game with cycles the note that they do not apply. `None` in a
+/// finite partizan game.
 pub(super) fn verdicts(scheme: &Scheme, scope: Scope, findings: &Findings) -> Option<Point> {
     let among = if scope == Scope::All { "On all these positions" } else { "On the reachable positions" };
     let Some(((flat, projective), start)) = findings.verdicts.zip(findings.start.values()) else {

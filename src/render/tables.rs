@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 
 use super::text::{heading, paragraph, phrase, runs};
-use super::{LOOPY_LEGEND, Sheet, grid, partizan, printable, value_text};
+use super::{LOOPY_LEGEND, MOVES_MAY_CYCLE, Sheet, grid, partizan, printable, value_text};
 use crate::analysis::{Move, TableRow};
 use crate::base::words::{counted, listed, raised};
 use crate::eval::{Position, Scheme};
@@ -66,8 +66,8 @@ pub fn table(out: &mut dyn Write, sheet: Sheet, rows: &[TableRow]) -> io::Result
     paragraph(out, "", format!("{}. {legend} {rest}", counted(rows.len(), "position")).trim_end())
 }
 
-/// A position, its two values and outcomes, and whether it is singular and in the core, in these words for no and yes.
-/// What it lacks is empty.
+/// The cells for a position: the position, its two Grundy values, its two outcomes, and whether it is singular and in
+/// the core. `words` are the texts for no and yes. A value that does not exist gives an empty cell.
 pub(super) fn cells(scheme: &Scheme, position: &Position, standing: &Standing, words: [&str; 2]) -> [String; 7] {
     let values = standing.values();
     let numbers = [standing.grundy().and_then(|grundy| grundy.finite()), values.map(|values| values.misere_grundy)];
@@ -78,7 +78,7 @@ pub(super) fn cells(scheme: &Scheme, position: &Position, standing: &Standing, w
     [scheme.show_position(position), grundy, misere_grundy, normal, misere, singular, core]
 }
 
-/// As in `4¹⁴⁶`. A value of several digits stands in brackets.
+/// A genus as a Grundy value with superscripts, as in `4¹⁴⁶`. A superscript of several digits stands in brackets.
 fn genus(standing: &Standing, genus: &[u32]) -> String {
     let term = |&value: &u32| if value < 10 { raised(value) } else { format!("⁽{}⁾", raised(value)) };
     format!("{}{}", value_text(standing), genus.iter().map(term).collect::<String>())
@@ -110,13 +110,7 @@ pub fn moves(
         out,
         &["to", "allowed by", "G", if is_finite { "G⁻" } else { "" }, "wins", if is_finite { "" } else { "draws" }],
         moves.iter().map(|one| {
-            let plays_with = |winner: Winner| {
-                let plays = [(Play::Normal, "normal"), (Play::Misere, "misère")].into_iter();
-                listed(
-                    plays.filter(|(play, _)| one.values.winner(*play) == winner).map(|(_, name)| name.to_owned()),
-                    "and",
-                )
-            };
+            let plays_with = |winner: Winner| plays_where(|play| one.values.winner(play) == winner);
             let misere = one.values.values().map_or(String::new(), |values| values.misere_grundy.to_string());
             let [wins, draws] = [Winner::Previous, Winner::Nobody].map(plays_with);
             [scheme.show_position(&one.position), allowed_by(scheme, one), value_text(&one.values), misere, wins, draws]
@@ -124,15 +118,19 @@ pub fn moves(
     )?;
     writeln!(out)?;
     let Some(values) = standing.values() else {
-        let cycles =
-            "Play can return, so a move that wins need not bring the win nearer; `cgl solve` gives one that does.";
-        return paragraph(out, "", &format!("The start has Grundy value {}. {cycles}", value_text(standing)));
+        return paragraph(out, "", &format!("The start has Grundy value {}. {MOVES_MAY_CYCLE}", value_text(standing)));
     };
     for (play, name) in [(Play::Normal, "Grundy value         G "), (Play::Misere, "misère Grundy value  G⁻")] {
         let seen = moves.iter().filter_map(|one| Some(play.value(one.values.values()?)));
         writeln!(out, "{name} = mex {{{}}} = {}", runs(seen.collect()), play.value(values))?;
     }
     writeln!(out, "The mex is the least of 0, 1, 2, … that is missing. A move to 0 wins.")
+}
+
+/// The kinds of play for which `holds` is true: "normal", "misère", "normal and misère", or an empty string.
+pub(super) fn plays_where(holds: impl Fn(Play) -> bool) -> String {
+    let plays = [(Play::Normal, "normal"), (Play::Misere, "misère")].into_iter();
+    listed(plays.filter(|&(play, _)| holds(play)).map(|(_, name)| name.to_owned()), "and")
 }
 
 /// The name of a move, and any other clauses that allow it.
@@ -146,7 +144,8 @@ pub(super) fn allowed_by(scheme: &Scheme, Move { rules, name, .. }: &Move) -> St
     format!("{place}{}{}", name.show(scheme).replacen('`', "", 2), others.collect::<String>())
 }
 
-/// Aligned columns, but for those without a title. The rows are made twice, so that a long table is never held as text.
+/// Writes rows in aligned columns, leaving out any column whose title is empty. The rows are generated twice, first to
+/// measure them, so that a long table is never held as text.
 pub(super) fn columns(
     out: &mut dyn Write,
     header: &[impl AsRef<str>],

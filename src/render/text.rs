@@ -23,13 +23,13 @@ pub fn hanging(out: &mut dyn Write, first: &str, indent: &str, text: &str) -> io
     )
 }
 
-/// A position for a sentence. If it is short, wrapping keeps it on one line.
+/// A position as text for a sentence. A short one gets no-break spaces, so that wrapping keeps it on one line.
 pub fn phrase(scheme: &Scheme, position: &Position) -> String {
     let text = scheme.show_position(position);
     if text.len() <= 50 { text.replace(' ', "\u{A0}") } else { text }
 }
 
-/// A long set of stones is written by what it lacks, if that is less.
+/// Like [`phrase`], but a long set with more than half of the stones is written by those it lacks, as in `X - {3}`.
 pub(super) fn compact(scheme: &Scheme, position: &Position) -> String {
     let whole = scheme.stones().len().narrow::<u32>();
     let text = phrase(scheme, position);
@@ -67,7 +67,7 @@ pub(super) fn parameters(scheme: &Scheme) -> String {
     each.collect::<Vec<_>>().join(", ")
 }
 
-/// Some numbers, ascending and once each, with long runs shortened.
+/// The distinct numbers in ascending order, with runs of five or more shortened, as in `0, …, 7, 9`.
 pub(super) fn runs(mut numbers: Vec<u32>) -> String {
     numbers.sort_unstable();
     numbers.dedup();

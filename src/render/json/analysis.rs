@@ -10,6 +10,7 @@ use crate::eval::{Position, Scheme, Value};
 use crate::solve::{Counts, Play, Property, Standing, Values, Winner};
 use crate::values::Player;
 
+/// A position with its values and outcomes.
 #[derive(Serialize)]
 pub(super) struct Described<'a> {
     position: Of<'a, Position>,
@@ -43,7 +44,7 @@ impl<'a> Described<'a> {
         }
     }
 
-    /// If its values are not known, what the summands tell.
+    /// Fills in the Grundy value and the normal outcome from the summands, if the position's values are not known.
     pub(super) fn or(self, known: Option<BySummands>) -> Self {
         match known.filter(|_| self.normal.is_none()) {
             Some(BySummands { grundy, .. }) => {
@@ -69,7 +70,7 @@ pub(super) struct ExactCounts<'a> {
 }
 
 impl<'a> ExactCounts<'a> {
-    /// `start` tells whether the scope is of a finite impartial game.
+    /// `singular` is given only if `start` shows that the game is finite and impartial.
     pub(super) fn new(counts: &'a Counts, start: &Standing) -> Self {
         ExactCounts {
             positions: Exact(&counts.positions),
@@ -203,7 +204,7 @@ pub fn analysis<'a>(scheme: &'a Scheme, analysis: &'a Analysis) -> impl Serializ
     }
 }
 
-/// Each file's name, its game and analysis if it loaded, and its own envelope.
+/// The JSON of `check`. Each item of `files` is a file's name, its game and analysis if it loaded, and its envelope.
 pub fn check<'a>(
     files: impl Iterator<Item = (&'a str, Option<(&'a Scheme, &'a Analysis)>, Envelope<'a>)> + Clone,
 ) -> impl Serialize {

@@ -1,4 +1,4 @@
-//! What every JSON result has beside its own fields: `errors`, `warnings`, and the `provenance` that says where it came from.
+//! The fields that every JSON result has besides its own: `errors`, `warnings` and `provenance`.
 
 use std::io::{self, Write};
 
@@ -14,9 +14,10 @@ use crate::eval::{Position, Scheme, Set, Value};
 use crate::input::Loaded;
 use crate::solve::Scope;
 
-/// In `provenance`, a parameter that is a longer range than this is given as its text.
+/// In `provenance`, a range with more elements than this is written as text, such as `1..5000`, and not as a list.
 const MAX_LISTED_RANGE: u128 = 1000;
 
+/// The source of the fields that every JSON result has.
 #[derive(Clone, Copy)]
 pub struct Envelope<'a> {
     pub sources: &'a Sources,
@@ -25,15 +26,15 @@ pub struct Envelope<'a> {
     pub audit: Option<Audited>,
 }
 
-/// The question that a result answers, as far as it was understood.
+/// The games and scope that a result is about, as far as they were loaded.
 #[derive(Clone, Default)]
 pub struct Origin {
     /// The game, or the two that are compared.
     pub games: Vec<Loaded>,
     pub scope: Option<Scope>,
-    /// In a sweep the game is that of one row, and only these parameters are the same in all.
+    /// In a family, the parameters that are the same in every row. `games` then holds the game of just one row.
     pub shared_params: Option<Vec<String>>,
-    /// The hash of the files, if a stream was read after them.
+    /// The hash of the files and of a stream that was read after them, or `None` to hash only the files.
     pub sha256: Option<String>,
 }
 
@@ -64,10 +65,11 @@ struct Binding<'a> {
     start: Option<Of<'a, Position>>,
 }
 
+/// A game's parameters, limited to the given names if there are any.
 struct BriefParams<'a>(&'a Scheme, Option<&'a [String]>);
 
 impl<'a> Envelope<'a> {
-    /// Writes one object: the fields of `result`, and then its own.
+    /// Writes one object: the fields of `result`, and then those of the envelope.
     pub fn write(self, out: &mut dyn Write, result: Option<impl Serialize>) -> io::Result<()> {
         #[derive(Serialize)]
         struct Output<'a, T> {
@@ -96,7 +98,7 @@ impl<'a> Envelope<'a> {
         writeln!(out)
     }
 
-    /// The same for an object that is open already.
+    /// Finishes an object whose opening brace and first fields are already written: adds `rest`, and then the envelope.
     pub(super) fn write_rest(self, out: &mut dyn Write, rest: impl Serialize) -> io::Result<()> {
         let mut whole = Vec::new();
         self.write(&mut whole, Some(rest))?;

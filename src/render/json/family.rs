@@ -16,7 +16,7 @@ pub fn family_start(out: &mut dyn Write) -> io::Result<()> {
     write!(out, "{{\"rows\":[")
 }
 
-/// `own` has the fields of the row's command.
+/// Writes one row. `own` has the fields that belong to the family's command.
 pub fn family_row(
     out: &mut dyn Write,
     (members, row): (&Members, &FamilyRow),
@@ -90,7 +90,7 @@ pub fn family_end(out: &mut dyn Write, tally: impl Serialize, envelope: Envelope
     envelope.write_rest(out, tally)
 }
 
-/// `counts` names those that the family's command has, besides those that all have.
+/// The field `tally`. `counts` names the fields of [`Tally`] to write besides those that every command has.
 pub fn tally(tally: Tally, counts: &'static [&'static str]) -> impl Serialize {
     struct Chosen(serde_json::Value, &'static [&'static str]);
     impl Serialize for Chosen {

@@ -1,4 +1,11 @@
-//! The JSON of each command. Field names and shapes are a contract: add to them, and change none.
+//! The JSON output of each command.
+//!
+//! Most functions here borrow a result and give a value that implements `Serialize`. An [`Envelope`] writes that value
+//! as one object, adding the errors, warnings and provenance. Families and sequences are streamed instead, by functions
+//! that write the start, the items and the end. This file holds the shared wrappers for positions, values and big
+//! counts.
+//!
+//! Field names and shapes are a contract with users: fields may be added, but none may change.
 
 mod analysis;
 mod envelope;
@@ -97,7 +104,7 @@ impl Serialize for Of<'_, Value> {
 /// What a move is called, and what it does.
 #[derive(Serialize)]
 struct Named {
-    /// On a sum, the summand in which it is made, then that one's own, and so on. They count from 1.
+    /// On a sum, the path to the summand in which the move is made, outermost first and counting from 1.
     summands: Vec<usize>,
     clause: String,
     witnesses: Box<RawValue>,
@@ -117,7 +124,7 @@ impl Named {
         }
     }
 
-    /// It is `None` without a move, or if finding its name takes too long.
+    /// The name of the move to `to`, or `None` if `to` is `None` or finding the name takes too long.
     fn of(scheme: &Scheme, from: &Position, to: Option<&Position>) -> Option<Named> {
         Some(Named::new(scheme, [from, to?], &scheme.move_name(from, to?)?))
     }

@@ -9,7 +9,7 @@ use crate::render::partizan::first_word;
 use crate::solve::{PartizanSolution, ValueSequence, Winner};
 use crate::values::{Canonical, Player};
 
-/// They stand beside a position's `grundy`.
+/// The fields that a position of a partizan game has besides the usual ones.
 #[derive(Serialize)]
 pub(super) struct Fields {
     left_first: Option<&'static str>,
@@ -23,7 +23,7 @@ pub(super) struct Fields {
 }
 
 impl Fields {
-    /// `winners` are those if Left starts, and if Right does.
+    /// `winners` holds the winner if Left starts, and the winner if Right starts.
     pub(super) fn new(winners: [Option<Winner>; 2], value: Option<&Canonical>) -> Fields {
         let [left_first, right_first] = winners.map(|winner| winner.map(first_word));
         let [left_stop, right_stop] = [0, 1].map(|player| value.map(|value| value.stops()[player].to_string()));
@@ -72,7 +72,8 @@ pub fn partizan_solution<'a>(
     }
 }
 
-/// It has the fields of an impartial game's sequence too, as `null`.
+/// The JSON of `sequence` for a partizan game, with the values from the size `from` if that is given. The fields that
+/// only impartial games have are `null`.
 pub fn value_sequence(sequence: &ValueSequence, from: Option<usize>) -> impl Serialize {
     #[derive(Serialize)]
     struct Report<V> {

@@ -8,7 +8,8 @@ use crate::base::convert::Convert;
 use crate::eval::{Position, Scheme};
 use crate::render::quotient::{letter, monomial};
 
-/// After a limit the fields are `null`, and `partial` has them for the heaps or classes that were reached.
+/// The JSON of `quotient`. After a limit the quotient's fields are `null`, and `partial` has the quotient of the heaps
+/// or classes that were reached.
 pub fn quotient<'a>(scheme: &'a Scheme, found: &MisereQuotient, spelt: &'a SpeltQuotient) -> impl Serialize + use<'a> {
     #[derive(Serialize)]
     struct Report<'a> {

@@ -14,7 +14,7 @@ struct Classes<'a> {
     positions: Option<usize>,
     moves: Option<usize>,
     classes: Option<Vec<Vec<Of<'a, Position>>>>,
-    /// For each class, the indices of those that it moves to.
+    /// For each class, the indices of the classes that are its options.
     options: Option<Vec<&'a [Vertex]>>,
 }
 

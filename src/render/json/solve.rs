@@ -34,7 +34,7 @@ pub fn solution<'a>(
     }
 }
 
-/// Opens the object, and writes `values` as they come.
+/// Opens the JSON object of `sequence`, and streams its field `values`. [`sequence_end`] closes the object.
 pub fn sequence_start(out: &mut dyn Write, entries: Option<Entries>) -> io::Result<()> {
     let Some(entries) = entries else { return write!(out, "{{") };
     write!(out, "{{\"values\":[")?;

@@ -17,7 +17,7 @@ use crate::render::panels::{Label, Labeller, Panels};
 use crate::solve::{Diagram, Game, GameGraph, Play, Standing, Vertex};
 use crate::values::Player;
 
-/// Each comes after those that it imports.
+/// The board's JavaScript modules, each after the modules that it imports, so that they can be joined into one script.
 const MODULES: [&str; 7] = [
     include_str!("board/elements.js"),
     include_str!("board/marks.js"),
@@ -28,10 +28,11 @@ const MODULES: [&str; 7] = [
     include_str!("board/solved.js"),
 ];
 
-/// The page has no evaluator, so the reasons for the likeliest refusals are worked out beforehand, in about so many bytes.
+/// About how many bytes go to explanations of illegal moves. The page has no evaluator, so the likeliest are prepared
+/// here.
 const REFUSAL_BYTES: usize = 300_000;
 
-/// `solved.js` describes the fields.
+/// The solved game that is embedded in the page as JSON. `board/solved.js` describes the fields.
 #[derive(Serialize)]
 pub struct SolvedBoard {
     panels: Panels,
@@ -101,15 +102,17 @@ impl SolvedBoard {
             reasons.insert(format!("No clause of {whose} allows it.{}", rule.collect::<String>()));
         }
         for (at, (&player, graph)) in players.iter().zip(&graphs).enumerate() {
-            board.explain_refusals((own(player), at), (diagram, graph), &mut reasons, sources, budget)?;
+            board.explain_refusals(own(player), at, (diagram, graph), &mut reasons, sources, budget)?;
         }
         Ok(SolvedBoard { reasons: reasons.into_iter().collect(), ..board })
     }
 
-    /// For the player with this index, who has the moves of `graph`. The positions nearest to the start come first.
+    /// Prepares explanations of the illegal moves that one player is likeliest to try, nearest to the start first.
+    /// `player` is an index into `self.players`, and `scheme` and `graph` have only that player's moves.
     fn explain_refusals(
         &mut self,
-        (scheme, player): (&Arc<Scheme>, usize),
+        scheme: &Arc<Scheme>,
+        player: usize,
         (diagram, graph): (&Diagram, &GameGraph),
         reasons: &mut IndexSet<String>,
         sources: &Sources,
@@ -144,7 +147,7 @@ impl SolvedBoard {
     }
 }
 
-/// `top` is where play starts, which in a large game is not the game's own start.
+/// The section "Play". `top` is the position that the board starts from, which in a large game is not `start`.
 pub fn board(scheme: &Scheme, start: &Position, top: &Position, solved: &SolvedBoard) -> String {
     let part = (top != start).then(|| {
         let top = scheme.brief_position(top);

@@ -1,4 +1,4 @@
-//! What `analyze` and `solve` find, as HTML for a beginner. The terms of the theory are one click further, each explained.
+//! The results of `analyze` and `solve` as HTML for a beginner. The theory and its terms are in collapsed sections.
 
 use super::{note, paragraph, prose};
 use crate::analysis::{Analysis, ClaimResult, Findings};
@@ -25,7 +25,7 @@ const TERMS: [(&str, &str); 4] = [
     ("Projective", "A flat game is projective if Condition 2 can always be met by moving into the core."),
 ];
 
-/// The start, who wins, the claims, and the rest folded away.
+/// The start, who wins and the claims, followed by the theory in collapsed sections.
 pub fn analysis(scheme: &Scheme, analysis: &Analysis) -> String {
     let claim = |claim: &ClaimResult| {
         let (class, mark) = verdict_mark(claim.holds());
@@ -96,11 +96,12 @@ pub(super) fn theory(scheme: &Scheme, analysis: &Analysis) -> String {
     fold("Grundy values and counts", &values) + &fold("Singular, flat and projective", &(on_verdicts + &route + &terms))
 }
 
-/// The class and the sign for a claim.
+/// The CSS class and the symbol for a claim's verdict.
 pub(super) fn verdict_mark(holds: Option<bool>) -> (&'static str, &'static str) {
     holds.map_or(("unknown", "?"), |holds| if holds { ("holds", "✓") } else { ("fails", "✗") })
 }
 
+/// A collapsed section, which opens when its summary is clicked.
 pub(super) fn fold(summary: &str, body: &str) -> String {
     format!("<details><summary>{summary}</summary>\n{body}</details>\n")
 }

@@ -11,17 +11,18 @@ use crate::syntax::ast::{
     Parameters, Pattern, PatternKind, Quantifier,
 };
 
-/// Elements of a list or set that are shown.
+/// The most elements of a list or set that are shown.
 const MAX_ITEMS: usize = 60;
 
 struct Formula<'a> {
     module: &'a Module,
     markup: String,
-    /// How many scripts are open. No line may break in one.
+    /// How many subscripts and superscripts are open. No line may break inside them.
     depth: usize,
 }
 
-/// What kind of declaration it is, in a word, and its formula. Some have none.
+/// A short name for the kind of declaration, and its formula as MathML. `None` for a declaration that is not typeset,
+/// such as `game`, `use` or `param`.
 pub fn typeset(module: &Module, declaration: &Declaration) -> Option<(&'static str, String)> {
     let mut formula = Formula { module, markup: String::new(), depth: 0 };
     let (word, value) = match &declaration.kind {
@@ -91,7 +92,7 @@ impl Formula<'_> {
         self.allow_break();
     }
 
-    /// Signs with no space beside them.
+    /// Writes each character as an operator with no space around it.
     fn sign(&mut self, signs: &str) {
         signs.chars().for_each(|sign| self.spaced(&sign.to_string(), 0.0));
     }
@@ -119,7 +120,7 @@ impl Formula<'_> {
         self.markup += &format!("<mi>{}</mi>", escaped(name));
     }
 
-    /// `tag` is `msub` or `msup`.
+    /// Writes a base with a subscript (`tag` is `msub`) or a superscript (`msup`).
     fn script(&mut self, tag: &str, base: impl FnOnce(&mut Self), script: impl FnOnce(&mut Self)) {
         self.depth += 1;
         self.markup += &format!("<{tag}><mrow>");

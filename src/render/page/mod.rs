@@ -1,4 +1,8 @@
-//! The page of `report`: one HTML file that loads nothing. Every text from a file passes through `escaped`.
+//! The page that `report` writes: one self-contained HTML file with a game's rule, a board to play on, the answers, the
+//! claims, pictures and tables.
+//!
+//! Each section is built as a string, and the style sheets, script and pictures are inlined, so the page loads nothing.
+//! All text that comes from a game's file must be escaped, by `escaped` or by a helper that calls it.
 
 mod board;
 pub mod findings;
@@ -17,7 +21,8 @@ pub use board::SolvedBoard;
 
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
-/// `is_complete` tells that no limit was reached. The board comes before all that would give the game away.
+/// The whole page. `is_complete` is false if a limit was reached. The board comes before the answers, which would spoil
+/// it.
 pub fn page(
     scheme: &Scheme,
     report: &Handout,
@@ -70,7 +75,7 @@ fn section(id: &str, heading: &str, body: &str) -> String {
     format!("<section id=\"{id}\">\n<h2>{heading}</h2>\n{body}\n</section>\n")
 }
 
-/// What stands between backticks is set as code.
+/// Escapes a text as HTML, and sets what stands between backticks as code.
 fn prose(text: &str) -> String {
     let is_balanced = text.matches('`').count().is_multiple_of(2);
     let piece = |(at, piece): (usize, &str)| {
@@ -83,7 +88,7 @@ fn paragraph(text: &str) -> String {
     format!("<p>{}</p>\n", prose(text))
 }
 
-/// Says that something is left out.
+/// A paragraph styled as a note, for saying that something is left out.
 fn note(text: &str) -> String {
     format!("<p class=\"note\">{}</p>\n", prose(text))
 }

@@ -15,7 +15,7 @@ use crate::render::text::title;
 use crate::syntax::ast::{BoardKind, ClauseKind, Declaration, DeclarationKind, File};
 use crate::syntax::parse_file;
 
-/// Used games whose rules are shown.
+/// The most games imported by `use` whose rules are shown.
 const MAX_USED: usize = 8;
 
 fn parsed(module: &Module, sources: &Sources) -> File {
@@ -26,7 +26,7 @@ fn is_claim(declaration: &Declaration) -> bool {
     matches!(declaration.kind, DeclarationKind::Clause { kind: ClauseKind::Claim, .. })
 }
 
-/// A `let` after the last clause of the rule can serve only claims.
+/// Whether a declaration is a `let` after the last clause of the rule, which only claims can use.
 fn serves_claims(module: &Module, declaration: &Declaration) -> bool {
     let clauses = module
         .moves
@@ -39,7 +39,7 @@ fn serves_claims(module: &Module, declaration: &Declaration) -> bool {
         && clauses.map(|clause| clause.span).chain([module.board_span()]).all(|span| span < declaration.span)
 }
 
-/// How the clauses are to be read.
+/// A sentence that tells the reader how the clauses define a move on this board.
 fn reading(module: &Module) -> &'static str {
     if module.measure.is_some() {
         return "A move leads from a position A to any B of smaller measure that some move clause allows.";
@@ -93,7 +93,7 @@ pub fn rule(scheme: &Scheme, sources: &Sources) -> String {
     )
 }
 
-/// The comment at the head of the file, and then what the rule is made of.
+/// The comment at the head of the file, and then the rule's declarations as formulas.
 fn declarations(module: &Module, sources: &Sources) -> String {
     let file = parsed(module, sources);
     let head = file.comments.iter().take_while(|comment| comment.start() < file.declarations[0].span.start());

@@ -11,7 +11,7 @@ use crate::values::Player;
 
 const MAX_MOVES: usize = 16;
 const MAX_POSITIONS: usize = 40;
-/// Sizes along one side of the grid of two piles.
+/// The most sizes along each side of the grid of two piles.
 const MAX_SIDE: usize = 21;
 
 pub fn tables(scheme: &Scheme, start: &Position, diagram: &Diagram, values: &[Standing]) -> String {

@@ -1,7 +1,11 @@
-//! A game as a drawn board sees it: a list of panels, and a position as one string for each.
+//! Describes a game to the interactive board, which the report and the playground draw in JavaScript.
 //!
-//! The script in `page/board` draws these, and `types.js` there describes their JSON. A summand, a list of piles, and
-//! all the sets of a `state` that lie on X each make one panel.
+//! The board is a list of *panels*. A panel shows a list of piles, the heaps, a set of cells, or one value to be typed.
+//! A sum has panels for each summand, and a `state` has one for each part, except that parts made of elements of X
+//! share a panel as its *layers*. A position is sent as one string for each panel, its *contents*, and can be read back
+//! from them.
+//!
+//! The script in `render/page/board` draws the panels, and `types.js` there describes their JSON.
 
 mod moves;
 mod shape;
@@ -19,9 +23,10 @@ use shape::Shape;
 
 pub use moves::{Label, Labeller};
 
-/// The layers of one cell are the bits of a digit in base 32.
+/// The most layers in a panel. A cell's content is one digit in base 32, with a bit for each layer.
 const MAX_LAYERS: usize = 5;
-/// A part that holds one element of a larger set is typed, and not drawn.
+/// A part that holds one element of a set is drawn as cells only if the set is at most this large. Otherwise it is
+/// typed.
 const MAX_ELEMENTS: u128 = 400;
 
 #[derive(Serialize)]
@@ -32,10 +37,10 @@ struct Panel {
     title: String,
     #[serde(flatten)]
     kind: Kind,
-    /// On a sum: the summand that it belongs to, then that one's own, and so on.
+    /// On a sum, the path to the panel's summand, outermost first.
     #[serde(skip)]
     summands: Vec<usize>,
-    /// On a `state`, the parts that it shows.
+    /// On a `state`, the indices of the parts that the panel shows.
     #[serde(skip)]
     parts: Vec<usize>,
 }
@@ -55,7 +60,7 @@ enum Kind {
         names: Vec<String>,
         layers: Vec<Layer>,
         shape: Shape,
-        /// Ascending.
+        /// The element in each cell, in ascending order.
         #[serde(skip)]
         elements: Vec<Value>,
     },
@@ -74,8 +79,8 @@ struct Layer {
 impl Panels {
     pub fn new(game: &Game, start: &Position, budget: &Budget) -> Result<Panels> {
         let scheme = &game.scheme;
-        let panel = |(kind, parts)| Panel { title: String::new(), kind, summands: Vec::new(), parts };
-        let only = |kind| vec![panel((kind, Vec::new()))];
+        let panel = |kind, parts| Panel { title: String::new(), kind, summands: Vec::new(), parts };
+        let only = |kind| vec![panel(kind, Vec::new())];
         Ok(Panels(match scheme.board() {
             Board::Piles(own) => only(piles(scheme, &own.limits, |at| scheme.size_name(at))),
             Board::Heaps(own) => only(Kind::Heaps { has_tuples: own.tuples.is_some() }),
@@ -83,7 +88,9 @@ impl Panels {
                 let layer = Layer { name: String::new(), is_single: false };
                 only(cells(scheme, own.names.clone(), vec![layer], Shape::of_x(game, start, budget)?))
             }
-            Board::State(state) => of_state(game, state, start, budget)?.into_iter().map(panel).collect(),
+            Board::State(state) => {
+                of_state(game, state, start, budget)?.into_iter().map(|(kind, parts)| panel(kind, parts)).collect()
+            }
             Board::Sum(sum) => {
                 let mut all = Vec::new();
                 for (at, part) in start.summands().iter().enumerate() {
@@ -99,11 +106,13 @@ impl Panels {
         }))
     }
 
+    /// A position as one string for each panel.
     pub fn contents(&self, scheme: &Scheme, position: &Position) -> Vec<String> {
         self.0.iter().map(|panel| panel.content(scheme, position)).collect()
     }
 
-    /// The position that has these contents, if it can be on the board. A panel with several layers must be as in `from`.
+    /// The position that has these contents, or an error if it does not fit the board. The content of a panel with
+    /// several layers must be the same as in `from`.
     pub fn read(&self, scheme: &Scheme, from: &Position, contents: &[String], budget: &Budget) -> Result<Position> {
         let mut position = from.clone();
         for (panel, content) in
@@ -116,7 +125,8 @@ impl Panels {
         Ok(position)
     }
 
-    /// The contents that one or two clicks on a position ask for, as far as they are few.
+    /// The contents that a player can ask for with one or two clicks, legal or not. Large panels give only some, or
+    /// none.
     pub fn likely_attempts(&self, contents: &[String]) -> Vec<Vec<String>> {
         let each = self.0.iter().zip(contents).enumerate().flat_map(|(at, (panel, content))| {
             panel
@@ -129,7 +139,7 @@ impl Panels {
 }
 
 impl Panel {
-    /// The game that it shows, which on a sum is a summand, with that game's position.
+    /// The game that the panel shows, which on a sum is a summand, with that game's part of `position`.
     fn own_game<'a>(&self, scheme: &'a Scheme, position: &'a Position) -> (&'a Scheme, &'a Position) {
         self.summands.iter().fold((scheme, position), |(sum, own), &at| (&sum.summands()[at], &own.summands()[at]))
     }

@@ -9,18 +9,18 @@ use crate::base::budget::Budget;
 use crate::base::words::shorten;
 use crate::eval::{MoveName, Position, Scheme, Value};
 
-/// The most names of one move that are looked at. Two witnesses may give the same move.
+/// The most names of one move that are collected. A move has several names if different witnesses give it.
 const MAX_NAMES: usize = 12;
 
 #[derive(PartialEq, Eq, Hash, Serialize)]
 pub struct Label {
-    /// What it does, and its name.
+    /// What the move does, and its name.
     pub words: String,
-    /// For each of its names, the witnesses that are cells, as "panel:element".
+    /// For each of the move's names, the witnesses that are cells, as "panel:element".
     pub picks: Vec<Vec<String>>,
 }
 
-/// Once a name takes too long to find, or the budget runs out, the later moves get none.
+/// Makes the labels of moves. Once a name takes too long to find, or the budget runs out, later moves get no name.
 pub struct Labeller<'a> {
     panels: &'a Panels,
     scheme: &'a Scheme,
@@ -33,7 +33,7 @@ impl<'a> Labeller<'a> {
         Labeller { panels, scheme, budget, has_given_up: false }
     }
 
-    /// Each of the two positions comes with its contents.
+    /// The label of the move from `from` to `to`, whose panel contents are `before` and `after`.
     pub fn label(&mut self, (from, before): (&Position, &[String]), (to, after): (&Position, &[String])) -> Label {
         let found = RefCell::new(Vec::new());
         let gather = |name: &MoveName| {
@@ -60,8 +60,11 @@ impl<'a> Labeller<'a> {
 }
 
 impl Panel {
-    /// The indices of the elements that a move's witnesses are, in their order. Two numbers in a row may be a pair.
-    /// A number may be a count that only happens to be an element too, so it is taken only if the move changes that element.
+    /// The indices of the cells that a move's witnesses name, in order. Consecutive witnesses may together form a
+    /// tuple.
+    ///
+    /// A witness that is a number may be a count that only happens to equal an element, so it names a cell only if the
+    /// move changes that cell.
     fn picked(&self, name: &MoveName, [before, after]: [&str; 2]) -> Vec<usize> {
         let Kind::Cells { elements, .. } = &self.kind else { return Vec::new() };
         let index = |value: &Value| {

@@ -1,4 +1,5 @@
-//! How the elements of a set are arranged on a drawn board. It is read off the elements and the rule, never off a name.
+//! How the elements of a set are arranged on a drawn board. This is inferred from the elements and the rule, never from
+//! the game's name.
 
 use std::collections::BTreeSet;
 
@@ -11,9 +12,9 @@ use crate::eval::{Holding, Position, Scheme, Value};
 use crate::render::board::Grid;
 use crate::solve::Game;
 
-/// The positions on which a guess at the ground is tried.
+/// The most positions that are examined to find the ground vertex.
 const MAX_TRIED: usize = 300;
-/// The moves of a token are drawn as arrows on at most so many places.
+/// A token's moves are drawn as arrows only if it has at most this many places.
 const MAX_TOKEN_PLACES: usize = 100;
 
 #[derive(Serialize)]
@@ -66,7 +67,8 @@ impl Shape {
     }
 }
 
-/// If the elements are pairs that are adjacent exactly when they share an end: how many ends there are, and each pair's.
+/// The elements of X as the edges of a graph: its number of vertices, and each element's two ends. `None` unless the
+/// elements are pairs that are adjacent exactly when they share an end.
 fn as_edges(scheme: &Scheme) -> Option<(usize, Vec<Edge>)> {
     scheme.module.adjacent.as_ref()?;
     let ends = |element: &Value| match element {
@@ -88,7 +90,8 @@ fn as_edges(scheme: &Scheme) -> Option<(usize, Vec<Edge>)> {
     (is_as_adjacent && !pairs.is_empty()).then_some((names.len(), edges))
 }
 
-/// The first vertex on which all the edges hang in every position that is tried, unless that holds of all vertices.
+/// The ground, as in Hackenbush: the first vertex to which all remaining edges are connected in every position tried.
+/// `None` if no vertex is like that, or if all are and there are several edges.
 fn ground(game: &Game, start: &Position, vertices: usize, edges: &[Edge], budget: &Budget) -> Option<usize> {
     game.scheme.is_on_stones().then_some(())?;
     let mut space = game.space.clone();
@@ -109,7 +112,7 @@ fn ground(game: &Game, start: &Position, vertices: usize, edges: &[Edge], budget
     candidates.first().copied().filter(|_| candidates.len() < vertices || edges.len() == 1)
 }
 
-/// If a position is just one element, the moves between the elements.
+/// The moves between the elements of X, or `None` unless a position is a single token on one of a few elements.
 fn token_moves(game: &Game, budget: &Budget) -> Option<Vec<Edge>> {
     let count = game.scheme.vertices().len();
     matches!(&game.scheme.module.parts[..], [only] if only.is_element && count <= MAX_TOKEN_PLACES).then_some(())?;

@@ -1,5 +1,5 @@
-//! Lays a graph out so that distances on the page match distances in the graph: stress majorisation (Gansner, Koren and
-//! North), from a start by classical scaling.
+//! Lays a graph out so that distances on the page match distances in the graph. It uses stress majorisation (Gansner,
+//! Koren and North), starting from classical multidimensional scaling.
 
 #![expect(clippy::cast_possible_truncation, reason = "a count of rounds is worked out in floating point")]
 
@@ -8,22 +8,23 @@ use std::collections::VecDeque;
 use crate::base::budget::Budget;
 use crate::base::diagnostic::Result;
 
-/// An edge is about 1 long, and y runs down.
+/// A place on the page, in units of about one edge length, with y running down.
 pub type Point = [f32; 2];
 pub type Edge = [usize; 2];
 
-/// Pairs of vertices that are looked at in all, which takes about a tenth of a second.
+/// How many pairs of vertices are visited over all rounds. This takes about a tenth of a second.
 const WORK: f32 = 2e7;
-/// No two vertices end closer than this, so that their buttons do not overlap.
+/// Vertices are pushed this far apart, so that their buttons do not overlap.
 const LEAST_GAP: f32 = 0.68;
 
 /// An edge that keeps this far from a vertex passes outside its button.
 const CLEARANCE: f32 = 0.38;
-/// The most vertices for which other starts are tried, and the most such starts.
-const MAX_SHAKEN: usize = 40;
-const MAX_SHAKES: usize = 24;
+/// The most vertices for which the layout is restarted from perturbed places, and the most such restarts.
+const MAX_VERTICES_TO_RESTART: usize = 40;
+const MAX_RESTARTS: usize = 24;
 
-/// The place of each vertex. The `ground` is at the bottom, and without one the drawing lies on its long side.
+/// The place of each vertex. The `ground` vertex is at the bottom. Without a ground, the drawing's long side is
+/// horizontal.
 pub fn places(vertices: usize, edges: &[Edge], ground: Option<usize>, budget: &Budget) -> Result<Vec<Point>> {
     budget.reserve(16 * vertices * vertices)?;
     let found = distances(vertices, edges, &(0..vertices).collect::<Vec<_>>());
@@ -32,21 +33,22 @@ pub fn places(vertices: usize, edges: &[Edge], ground: Option<usize>, budget: &B
     let wanted: Vec<Vec<f32>> =
         found.iter().map(|row| row.iter().map(|far| far.map_or(apart, |far| far as f32)).collect()).collect();
     let rounds = (WORK / (vertices * vertices) as f32).clamp(3.0, 300.0) as usize;
-    let start = scaled(&wanted, rounds.min(50));
-    // A small graph is also laid out from shaken starts, in case an edge runs through a vertex.
-    let mut points = settled(start.clone(), &wanted, ground, rounds, budget)?;
-    for shake in (1..=MAX_SHAKES).filter(|_| vertices <= MAX_SHAKEN && ground.is_none()) {
-        let noise = |at: usize, turn: f32| 2.0 * ((at * at * shake) as f32 * turn).fract() - 1.0;
-        let shaken = start
+    let start = classical_scaling(&wanted, rounds.min(50));
+    // If an edge of a small graph runs too near a vertex, the layout is restarted from perturbed places.
+    let mut points = majorised(start.clone(), &wanted, ground, rounds, budget)?;
+    for restart in (1..=MAX_RESTARTS).filter(|_| vertices <= MAX_VERTICES_TO_RESTART && ground.is_none()) {
+        let noise = |at: usize, turn: f32| 2.0 * ((at * at * restart) as f32 * turn).fract() - 1.0;
+        let perturbed = start
             .iter()
             .enumerate()
             .map(|(at, point)| [point[0] + noise(at + 1, 0.618), point[1] + noise(at + 1, 0.414)]);
         if clearance(&points, edges) < CLEARANCE {
-            let rival = settled(shaken.collect(), &wanted, ground, rounds, budget)?;
-            points = if clearance(&rival, edges) > clearance(&points, edges) { rival } else { points };
+            let candidate = majorised(perturbed.collect(), &wanted, ground, rounds, budget)?;
+            points = if clearance(&candidate, edges) > clearance(&points, edges) { candidate } else { points };
         }
     }
-    let scale = if vertices <= MAX_SHAKEN { (CLEARANCE / clearance(&points, edges)).clamp(1.0, 1.5) } else { 1.0 };
+    let scale =
+        if vertices <= MAX_VERTICES_TO_RESTART { (CLEARANCE / clearance(&points, edges)).clamp(1.0, 1.5) } else { 1.0 };
     let corner = [0, 1].map(|axis| points.iter().map(|point| point[axis]).fold(f32::MAX, f32::min));
     Ok(points
         .iter()
@@ -54,7 +56,8 @@ pub fn places(vertices: usize, edges: &[Edge], ground: Option<usize>, budget: &B
         .collect())
 }
 
-fn settled(
+/// The points after some rounds of stress majorisation towards the `wanted` distances, with all kept above the ground.
+fn majorised(
     mut points: Vec<Point>,
     wanted: &[Vec<f32>],
     ground: Option<usize>,
@@ -76,7 +79,7 @@ fn settled(
     Ok(points)
 }
 
-/// The least distance from a vertex to an edge that is not its own.
+/// The least distance from any vertex to an edge that does not end at it.
 fn clearance(points: &[Point], edges: &[Edge]) -> f32 {
     let from_edge = |point: Point, [a, b]: [Point; 2]| {
         let along = ((point[0] - a[0]) * (b[0] - a[0]) + (point[1] - a[1]) * (b[1] - a[1])) / gap(a, b).powi(2);
@@ -88,7 +91,7 @@ fn clearance(points: &[Point], edges: &[Edge]) -> f32 {
     pairs.map(|(vertex, edge)| from_edge(points[vertex], edge.map(|end| points[end]))).fold(f32::MAX, f32::min)
 }
 
-/// For each root, how many edges away each vertex is, whichever way they point.
+/// For each root, the distance to each vertex with the edges taken as undirected, or `None` where no path leads.
 pub fn distances(vertices: usize, edges: &[Edge], roots: &[usize]) -> Vec<Vec<Option<u16>>> {
     let mut neighbours = vec![Vec::new(); vertices];
     edges.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).for_each(|[a, b]| neighbours[a].push(b));
@@ -109,8 +112,9 @@ pub fn distances(vertices: usize, edges: &[Edge], roots: &[usize]) -> Vec<Vec<Op
     roots.iter().map(from).collect()
 }
 
-/// The two axes along which the distances vary most, by power iteration. The first vertex is at the top left.
-fn scaled(wanted: &[Vec<f32>], rounds: usize) -> Vec<Point> {
+/// Places the vertices along the two principal axes of their distances, which are found by power iteration. The first
+/// vertex is towards the top left.
+fn classical_scaling(wanted: &[Vec<f32>], rounds: usize) -> Vec<Point> {
     let count = wanted.len();
     let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
     let mut axes: Vec<Vec<f32>> = Vec::new();
@@ -129,14 +133,15 @@ fn scaled(wanted: &[Vec<f32>], rounds: usize) -> Vec<Point> {
             axis.iter_mut().for_each(|own| *own /= length);
         }
         let scale = length.sqrt() * if axis[0] > 0.0 { -1.0 } else { 1.0 };
-        // The seed parts the vertices that have the same distances to all others.
+        // A little of the seed separates vertices that have the same distances to all the others.
         (0..count).for_each(|at| points[at][side] = scale * axis[at] + 0.02 * seed[at]);
         axes.push(axis);
     }
     points
 }
 
-/// The weighted mean of the places at which the other vertices would have this one.
+/// One step of majorisation for a vertex: the weighted mean of the places at the wanted distance from each other
+/// vertex.
 fn relaxed(vertex: usize, points: &[Point], wanted: &[f32]) -> Point {
     let own = points[vertex];
     let mut sum = [0.0; 2];

@@ -6,7 +6,7 @@ use crate::base::words::grouped;
 const LEGEND: f32 = 170.0;
 const LEAST_WIDTH: f32 = 520.0;
 
-/// The integers below `count`, which share `length` equally.
+/// An axis for the integers below `count`, each of which takes an equal share of `length`.
 pub struct Axis<'a> {
     pub title: &'a str,
     pub count: u64,
@@ -14,7 +14,7 @@ pub struct Axis<'a> {
 }
 
 impl Axis<'_> {
-    /// How far along the middle of a number's share lies.
+    /// The distance from the start of the axis to the middle of a number's share.
     pub fn offset(&self, number: u64) -> f32 {
         ((number as f64 + 0.5) / self.count as f64) as f32 * self.length
     }
@@ -34,7 +34,7 @@ impl Axis<'_> {
     }
 }
 
-/// Gives a canvas with the frame drawn, and the area inside it. The legend is to the right of that.
+/// A canvas with the frame drawn, and the area inside the frame. Room is left on the right for a legend.
 pub fn framed<C: Canvas>(caption: Caption, subject: &str, [across, up]: &[Axis; 2]) -> (C, Area) {
     let left = MARGIN + up.label_width() + 10.0;
     let width = (left + across.length.max(130.0) + LEGEND + MARGIN).max(LEAST_WIDTH);

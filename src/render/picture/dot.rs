@@ -60,7 +60,7 @@ pub fn dot(out: &mut dyn Write, scheme: &Scheme, figure: &Figure) -> io::Result<
     writeln!(out, "}}")
 }
 
-/// A label in which nothing is an escape, or one of the entities that Graphviz also reads.
+/// The lines as one quoted DOT label, with backslashes, quotes and HTML entities escaped.
 fn quoted(lines: impl IntoIterator<Item = String>) -> String {
     let safe = |line: String| {
         line.replace('\\', "\\\\")

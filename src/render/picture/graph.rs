@@ -1,4 +1,4 @@
-//! The position graph as a picture. Every mark has a shape or a word, and none is a colour alone.
+//! The position graph as a picture. No information is carried by colour alone: every mark also has a shape or a word.
 
 use super::layout::Layout;
 use super::{
@@ -16,7 +16,7 @@ use crate::render::{legend, values_with_outcomes};
 use crate::solve::{Play, Property, Scope, Standing, Values, Vertex, Winner};
 use crate::values::Player;
 
-/// More than this cannot be read.
+/// The largest graph that is still legible.
 pub const READABLE: Room = Room { positions: 130, moves: 600 };
 
 pub(super) const PLAYERS_LEGEND: &str =
@@ -46,7 +46,7 @@ pub fn subject(scheme: &Scheme, figure: &Figure) -> String {
     }
 }
 
-/// The words that stand on a vertex.
+/// The tags above a vertex: any of "start", "pass" and "witness".
 pub(super) fn tags(figure: &Figure, vertex: Vertex) -> Vec<&'static str> {
     let is_witness = figure.witness.is_some_and(|(pair, _)| pair[0] == vertex);
     let can_pass = figure.graph.options(vertex).contains(&vertex);
@@ -66,9 +66,10 @@ pub(super) fn witness_words(breaks: Property) -> String {
 struct Drawing<'a> {
     scheme: &'a Scheme,
     figure: &'a Figure,
-    /// A small grid is drawn, and not spelt out.
+    /// The grid that the stones form, if it is small. Positions are then drawn as squares, and not written out.
     grid: Option<Grid>,
-    /// On a `state`, positions that are too long to spell out are drawn in a line, if each element of X has one sign.
+    /// Whether each position of a `state` is shown as a line of signs, one for each element of X. This is done if some
+    /// position is long to write, and no element ever needs two signs.
     is_sketched: bool,
 }
 
@@ -116,14 +117,14 @@ pub fn draw<C: CurveCanvas>(caption: Caption, figure: &Figure) -> C {
         points[last][0] = port(route[last], route[last - 1], &|route| [route[route.len() - 1], route[route.len() - 2]]);
         let [from, to] = if leads_up { [route[last], route[0]] } else { [route[0], route[last]] }.map(Convert::narrow);
         let stroke = |colour, width, dashes| Stroke { colour, width, dashes };
-        let stroke = match figure.player(from, to) {
+        let (stroke, head) = match figure.player(from, to) {
             Some(Player::Left) => (stroke(PLAYERS[0], 1.5, None), 7.0),
             Some(Player::Right) => (stroke(PLAYERS[1], 1.5, Some([6.0, 3.0])), 7.0),
             None if figure.of_players.is_some() => (stroke(GREY, 1.5, Some([1.5, 2.5])), 7.0),
             None if is_witness(route) => (stroke(WITNESS, 3.0, Some([8.0, 4.0])), 10.0),
             None => (stroke(MOVE, 1.0, None), 6.0),
         };
-        arrow(&mut canvas, &points, height, stroke, leads_up);
+        arrow(&mut canvas, &points, height, stroke, head, leads_up);
     }
     for vertex in figure.graph.vertices() {
         let title = shorten(&scheme.show_position(&figure.members[vertex as usize].0), 1000);
@@ -132,14 +133,8 @@ pub fn draw<C: CurveCanvas>(caption: Caption, figure: &Figure) -> C {
     canvas
 }
 
-/// `points` are at the tops of the rows, which are `height` high. `head` is the size of the head.
-fn arrow(
-    canvas: &mut impl CurveCanvas,
-    points: &[[f32; 2]],
-    height: f32,
-    (stroke, head): (Stroke, f32),
-    leads_up: bool,
-) {
+/// Draws a move through `points`, which lie at the tops of rows that are `height` high. `head` is the arrowhead's size.
+fn arrow(canvas: &mut impl CurveCanvas, points: &[[f32; 2]], height: f32, stroke: Stroke, head: f32, leads_up: bool) {
     let [room_above, room_below] = if leads_up { [head + 1.0, 0.0] } else { [0.0, head + 3.0] };
     let mut pieces = Vec::new();
     for (at, pair) in points.windows(2).enumerate() {
@@ -180,13 +175,13 @@ impl Drawing<'_> {
         self.figure.members.iter().any(|member| member.1 > 1)
     }
 
-    /// Of the drawing or the name of a position.
-    fn face(&self) -> f32 {
+    /// The height of the part of a box that shows the position.
+    fn face_height(&self) -> f32 {
         self.grid.as_ref().map_or(20.0, |grid| grid.size().0 as f32 * SQUARE + 9.0)
     }
 
     fn height(&self) -> f32 {
-        self.face() + CELL + if self.is_merged() { 13.0 } else { 0.0 }
+        self.face_height() + CELL + if self.is_merged() { 13.0 } else { 0.0 }
     }
 
     fn width(&self, vertex: Vertex) -> f32 {
@@ -204,7 +199,7 @@ impl Drawing<'_> {
         if others == 0 { String::new() } else { format!("+ {}", counted(others, "other")) }
     }
 
-    /// The place is the middle of its top.
+    /// Draws the box of a vertex, with the middle of its top edge at the given place.
     fn vertex(&self, canvas: &mut impl CurveCanvas, vertex: Vertex, [middle, top]: [f32; 2]) {
         let position = &self.figure.members[vertex as usize].0;
         let values = &self.figure.values[vertex as usize];
@@ -228,7 +223,7 @@ impl Drawing<'_> {
         }
         if self.is_merged() {
             canvas.text(
-                [middle, top + self.face() + 8.0],
+                [middle, top + self.face_height() + 8.0],
                 &self.count(vertex),
                 Style { size: 10.0, colour: GREY, ..CENTRED },
             );

@@ -11,26 +11,27 @@ const PLACING_ROUNDS: usize = 60;
 const BETWEEN_POSITIONS: f32 = 18.0;
 const BETWEEN_MOVES: f32 = 7.0;
 
-/// The first points are the vertices, and the others are bends.
+/// The places of a graph's *points*. The vertices come first, and then the bends of the moves that skip rows.
 pub struct Layout {
-    /// For each point: its row, from the top, and its middle, from the left.
+    /// Each point's row, counted from the top.
     pub row: Vec<usize>,
+    /// The horizontal place of each point's middle.
     pub x: Vec<f32>,
-    /// For each move that changes something, the points that it passes, from the top.
+    /// For each move other than a pass, the points that it runs through, from the top down.
     pub routes: Vec<Vec<usize>>,
-    /// For each of those, whether it leads up.
+    /// For each route, whether the move leads up.
     pub leads_up: Vec<bool>,
     pub width: f32,
     rows: Vec<Vec<usize>>,
     widths: Vec<f32>,
-    /// For each point, those that it is joined to in the row above, and in the row below.
+    /// For each point, its neighbours in the row above and in the row below.
     joined: Vec<[Vec<usize>; 2]>,
 }
 
 impl Layout {
-    /// `widths` has one for each vertex.
+    /// `widths` has the width of each vertex's box.
     pub fn new(graph: &GameGraph, start: Vertex, mut widths: Vec<f32>) -> Layout {
-        // In the order in which a depth-first search leaves the vertices, only a move that closes a cycle goes forward.
+        // In the postorder of a depth-first search, only a move that closes a cycle leads to a later vertex.
         let mut order = Vec::new();
         let mut seen = vec![false; graph.positions()];
         for root in [start].into_iter().chain(graph.vertices()) {
@@ -74,13 +75,14 @@ impl Layout {
         self.rows.len()
     }
 
-    /// The mean place of some points, or else that of `point` itself.
+    /// The mean x of `others`, or the x of `point` if `others` is empty.
     fn mean<'a>(&self, point: usize, others: impl Iterator<Item = &'a usize>) -> f32 {
         let (sum, count) = others.fold((0.0, 0), |(sum, count), &other| (sum + self.x[other], count + 1));
         if count == 0 { self.x[point] } else { sum / count as f32 }
     }
 
-    /// Sorts each row by its neighbours, downward and upward in turn, and keeps the order with the fewest crossings.
+    /// The barycentre heuristic: sorts each row by the mean place of its neighbours, sweeping down and up in turn, and
+    /// keeps the order with the fewest crossings.
     fn order(&mut self) {
         (0..self.rows()).for_each(|row| self.number(row));
         let mut best = (self.crossings(), self.rows.clone());
@@ -103,6 +105,7 @@ impl Layout {
         self.rows = best.1;
     }
 
+    /// Spaces a row's points evenly between 0 and 1, in their present order.
     fn number(&mut self, row: usize) {
         let count = self.rows[row].len() as f32;
         self.rows[row].iter().enumerate().for_each(|(at, &point)| self.x[point] = (at as f32 + 0.5) / count);
@@ -119,7 +122,7 @@ impl Layout {
         self.rows.iter().map(in_row).sum()
     }
 
-    /// Draws each point towards its neighbours, as far as the order and the gaps allow.
+    /// Moves each point towards its neighbours, as far as the order and the gaps allow.
     fn place(&mut self) {
         self.x.fill(0.0);
         for round in 0..PLACING_ROUNDS {
@@ -132,7 +135,7 @@ impl Layout {
         self.width = right - left;
     }
 
-    /// Points that would come too close are pooled, and move as one.
+    /// Places one row by pooling adjacent violators: points that would come too close are grouped, and move together.
     fn place_row(&mut self, row: usize) {
         let points = &self.rows[row];
         let mut offsets = vec![0.0];

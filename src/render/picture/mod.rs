@@ -1,4 +1,8 @@
-//! Pictures. A plot is drawn on a canvas, which is SVG, PNG or TikZ; a graph is SVG, TikZ or DOT.
+//! Pictures of games: heat maps, nim-sequences, thermographs and position graphs.
+//!
+//! Each picture is drawn once, against the trait [`Canvas`], which has implementations for SVG, PNG and TikZ. A graph
+//! needs curves ([`CurveCanvas`]), so it is drawn only as SVG or TikZ, or else written as DOT for Graphviz to lay out.
+//! Coordinates are CSS pixels from the top left, and text is measured with one bundled font in every format.
 
 #![expect(clippy::cast_possible_truncation, reason = "a cast from a float rounds, and saturates")]
 
@@ -35,7 +39,7 @@ const PAPER: Colour = [255, 255, 255];
 const PLAYERS: [Colour; 2] = [[20, 80, 190], [190, 30, 30]];
 const MARGIN: f32 = 20.0;
 
-/// The letters of a PNG, and the widths by which all text is laid out.
+/// The font in which a PNG's text is drawn, and by whose widths the text of every format is laid out.
 static FONT: LazyLock<FontRef> =
     LazyLock::new(|| FontRef::try_from_slice(dejavu::sans::regular()).expect("the font is sound"));
 
@@ -51,20 +55,20 @@ const SMALL: Style = Style { size: 12.0, colour: INK, anchor: 0.0 };
 const CENTRED: Style = Style { anchor: 0.5, ..SMALL };
 
 pub trait Canvas: Sized {
-    /// A white picture. `title` describes it to those who cannot see it.
+    /// A blank white picture. `title` is its description for screen readers.
     fn new(size: [f32; 2], title: &str) -> Self;
 
     fn fill(&mut self, area: Area, colour: Colour);
 
     fn line(&mut self, ends: [[f32; 2]; 2], thickness: f32, colour: Colour);
 
-    /// The place is on the baseline.
+    /// Draws one line of text, with its baseline through `place`.
     fn text(&mut self, place: [f32; 2], text: &str, style: Style);
 
-    /// Stretches rows of so many pixels, from the top down, over an area.
+    /// Stretches an image over an area. `pixels` has its rows from the top down, each of `columns` pixels.
     fn image(&mut self, area: Area, columns: usize, pixels: &[Colour]);
 
-    /// Whether it has all the letters of `text`.
+    /// Whether this canvas can draw every character of the text.
     fn can_write(_text: &str) -> bool {
         true
     }
@@ -93,12 +97,13 @@ pub trait CurveCanvas: Canvas {
     /// A white box with a thin border.
     fn outline(&mut self, area: Area);
 
-    /// Draws things that belong together, with a text that a pointer may show.
+    /// Draws shapes as a group, with the title as their tooltip if the format has tooltips.
     fn group(&mut self, _title: &str, draw: impl FnOnce(&mut Self)) {
         draw(self);
     }
 }
 
+/// One segment of a curve.
 pub enum Piece {
     /// Two control points and the end.
     Cubic([[f32; 2]; 3]),
@@ -126,7 +131,8 @@ impl<'a> From<&'a Scheme> for Caption<'a> {
     }
 }
 
-/// A letter that the font lacks counts as a square, as most such letters are.
+/// The width of a text at a font size. A character that the font lacks counts as one em wide, as most such characters
+/// are.
 fn width_of(text: &str, size: f32) -> f32 {
     let em = FONT.units_per_em().expect("the font is sound");
     text.chars()
@@ -142,7 +148,8 @@ fn width_of(text: &str, size: f32) -> f32 {
 struct Block(Vec<(String, Style)>);
 
 impl Block {
-    /// The game's title and parameters, and what the picture shows; and the same as one text, for those who cannot see it.
+    /// The heading, which has the game's title, its parameters and `subject`, and is empty if the caption is not shown.
+    /// Also the same words as one string, for screen readers.
     fn heading<C: Canvas>(Caption { scheme, is_shown }: Caption, subject: &str, width: f32) -> (Block, String) {
         let name = [title(&scheme.module), scheme.module.name.clone()].into_iter().find(|name| C::can_write(name));
         let mut block = Block::default();

@@ -1,6 +1,6 @@
-//! The heat map of two piles, and the nim-sequence of one.
+//! Draws the heat map of two piles, and the nim-sequence of a single heap or pile.
 //!
-//! Lightness carries everything, so both can be read in grey.
+//! Values differ in lightness and not only in hue, so both plots can be read in greyscale.
 
 use std::collections::HashSet;
 
@@ -25,7 +25,8 @@ fn shade(share: f32) -> Colour {
     mixed(RAMP[stop], RAMP[stop + 1], place - stop as f32)
 }
 
-/// With `only_outcomes` it shows who wins, and no values. `mark` is the condition of the marked positions.
+/// Draws a heat map of Grundy values, or with `only_outcomes` of who wins. `mark` is the text of the condition that the
+/// marked positions satisfy.
 pub fn heat_map<C: Canvas>(caption: Caption, map: &HeatMap, only_outcomes: bool, mark: Option<&str>) -> C {
     let scheme = caption.scheme;
     let HeatMap { size: [columns, rows], stride, bins, largest, .. } = map;
@@ -113,7 +114,7 @@ pub fn heat_map<C: Canvas>(caption: Caption, map: &HeatMap, only_outcomes: bool,
     canvas
 }
 
-/// A mark around a square of this side. Its pale lining shows it on black, and in grey.
+/// Draws a square mark with this centre and side. A large one has a white lining, so that it shows on dark cells too.
 fn ring(canvas: &mut impl Canvas, [x, y]: [f32; 2], side: f32) {
     let around = |side: f32| [x - side / 2.0, y - side / 2.0, side, side];
     if side > 8.0 {
@@ -175,7 +176,7 @@ pub fn sequence<C: Canvas>(caption: Caption, sequence: &Sequence, cloud: &Cloud,
     finish(canvas, legend)
 }
 
-/// The place of its next entry.
+/// A legend that is being drawn. It holds the place of its next entry.
 struct Legend([f32; 2]);
 
 impl Legend {

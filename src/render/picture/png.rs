@@ -1,4 +1,4 @@
-//! A picture as PNG, with two pixels to each of the layout's.
+//! A picture as PNG, at twice the resolution of the layout.
 
 use std::ops::Range;
 
@@ -95,7 +95,7 @@ impl Canvas for Png {
     }
 }
 
-/// The colour that lies a share of the way from one to another.
+/// Linear interpolation between two colours, with `share` from 0 to 1.
 pub(super) fn mixed(from: Colour, to: Colour, share: f32) -> Colour {
     std::array::from_fn(|at| {
         (f32::from(from[at]) + (f32::from(to[at]) - f32::from(from[at])) * share.clamp(0.0, 1.0)).round() as u8

@@ -1,11 +1,11 @@
-//! A picture as SVG. It has no names or style sheets, so several can stand in one page.
+//! A picture as SVG. It uses no ids or style sheets, so several pictures can stand in one page.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 use super::{Area, Canvas, Colour, CurveCanvas, INK, PAPER, Piece, Stroke, Style, png};
 
-/// Up to this many pixels of an image are drawn as rectangles, which stay sharp in any viewer.
+/// An image with at most this many pixels is drawn as rectangles, which stay sharp in any viewer.
 const MAX_RECTANGLES: usize = 2500;
 
 pub struct Svg(String);
@@ -107,7 +107,7 @@ pub(super) fn hex([red, green, blue]: Colour) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
-/// Text that stays text in XML and HTML, also in an attribute. A character that XML forbids becomes `?`.
+/// The text escaped for XML and HTML, including attributes. A character that XML forbids becomes `?`.
 pub fn escaped(text: &str) -> String {
     let mut safe = String::new();
     for c in text.chars() {

@@ -5,10 +5,11 @@ use crate::base::words::shorten;
 use crate::values::{Canonical, Dyadic, Player};
 
 const WIDTH: f32 = 560.0;
-/// The most that the walls may span, and the mast's length above them.
+/// The greatest width and height of the walls.
 const ROOM: [f32; 2] = [340.0, 240.0];
+/// The length of the mast above the walls.
 const MAST: f32 = 60.0;
-/// From the left edge to the axis of the temperatures.
+/// The distance from the left edge to the temperature axis.
 const AXIS: f32 = 80.0;
 
 pub fn thermograph<C: Canvas>(caption: Caption, value: &Canonical) -> C {
@@ -40,7 +41,7 @@ pub fn thermograph<C: Canvas>(caption: Caption, value: &Canonical) -> C {
     canvas.text([AXIS, ground + 39.0], "← value", Style { size: 13.0, ..SMALL });
     let walls = Player::BOTH.map(|player| graph.wall(player));
     let foot = (graph.temperature.clone(), graph.mean.clone());
-    // A corner gets a tick unless a more telling one is too near.
+    // A corner gets a tick unless an earlier tick is too near. The foot of the mast and the two stops go first.
     let mut ticked: [Vec<(f32, f32)>; 2] = Default::default();
     for corner in [&foot, &walls[0][0], &walls[1][0]].into_iter().chain(walls.iter().flatten()) {
         let [x, y] = place(corner);

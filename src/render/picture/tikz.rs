@@ -1,14 +1,15 @@
-//! A picture as one `tikzpicture`, to be put in a paper with `\input`. Its lettering is the paper's own.
+//! A picture as one `tikzpicture`, to be put in a paper with `\input`. Its text is set in the paper's own font.
 
 use std::collections::BTreeMap;
 
 use super::{Area, Canvas, Colour, CurveCanvas, INK, PAPER, Piece, Stroke, Style};
 use crate::render::latex::escaped;
 
-/// In points: the most that one pixel takes, and the text width of LaTeX's `article`, which a picture keeps within.
+/// The largest size of one pixel, in points.
 const PIXEL: f32 = 0.7;
+/// The greatest width of a picture, in points. It fits the text width of LaTeX's `article`.
 const TEXT_WIDTH: f32 = 343.0;
-/// TeX has memory for about twice so many rectangles. An image with more is made coarser.
+/// An image with more rectangles than this is made coarser. TeX has memory for about twice as many.
 const MAX_RECTANGLES: usize = 12_000;
 
 pub struct Tikz {
@@ -31,7 +32,7 @@ impl Canvas for Tikz {
     fn new([width, height]: [f32; 2], title: &str) -> Tikz {
         let unit = PIXEL.min(TEXT_WIDTH / width);
         let title: String = title.chars().map(|c| if c.is_control() || c.is_whitespace() { ' ' } else { c }).collect();
-        // Even in a comment, TeX reads two of these as the start of a character's code.
+        // Even in a comment, TeX reads `^^` as the start of a character code.
         let title = title.replace("^^", "^ ^");
         let options = format!(
             "x={unit:.4}pt, y=-{unit:.4}pt, every node/.style={{inner sep=0, font=\\fontsize{{10}}{{12}}\\selectfont}}"
@@ -136,8 +137,8 @@ impl CurveCanvas for Tikz {
     }
 }
 
-/// For each colour but white, its rectangles as left, top, width and height in pixels. Each square of `step` pixels a side
-/// takes the darkest of its colours, so that single dots stay.
+/// Run-length encodes an image: for each colour but white, its rectangles as left, top, width and height in pixels.
+/// Each square of `step` by `step` pixels takes its darkest colour, so that single dots survive.
 fn runs(columns: usize, pixels: &[Colour], step: usize) -> BTreeMap<Colour, Vec<[usize; 4]>> {
     let mut found = BTreeMap::<Colour, Vec<[usize; 4]>>::new();
     let brightness = |colour: &&Colour| colour.iter().map(|&part| u32::from(part)).sum::<u32>();
