@@ -1,4 +1,4 @@
-//! The words that may stand at the cursor. The declaration there is usually half typed, so this goes by its tokens.
+//! Code completion. The declaration at the cursor is usually half typed and does not parse, so this works on tokens.
 
 use super::Draft;
 use super::names::{KEYWORDS, Meaning};
@@ -8,17 +8,17 @@ use crate::check::tree::Global;
 use crate::syntax::token::{self, Kind};
 use crate::syntax::{CONTEXTUAL, RESERVED, SPELLINGS};
 
-/// A word that may stand at the cursor.
+/// One completion that is offered at the cursor.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Suggestion {
-    /// What is typed to find it.
+    /// The word that the typed text is matched against.
     pub word: String,
-    /// What is then put in.
+    /// The text that is inserted.
     pub text: String,
-    /// What it names.
+    /// The kind of thing that the word names.
     pub kind: SuggestionKind,
-    /// In Markdown. It may be empty.
+    /// A description in Markdown, which may be empty.
     pub description: String,
 }
 
@@ -30,11 +30,11 @@ pub enum SuggestionKind {
     Variable,
     /// A `param` or a `let`.
     Constant,
-    /// A built-in function, or one of the file.
+    /// A built-in function, or a function that the file defines.
     Function,
     /// A part of a `state`.
     Part,
-    /// A used game.
+    /// A game that `use` brings in.
     Game,
     /// A reserved word.
     Keyword,
@@ -43,7 +43,8 @@ pub enum SuggestionKind {
 }
 
 impl Draft {
-    /// The part of a word before the cursor, and what may replace it. It is `None` in a comment, in text and after `..`.
+    /// The span of the partial word before the cursor, and the completions that may replace it. `None` in a comment, in
+    /// a string, and just after `..`.
     pub fn suggestions(&self, offset: usize) -> Option<(Span, Vec<Suggestion>)> {
         let (tokens, comments) = self.tokens();
         let is_inside = |span: Span| span.start() < offset && offset <= span.end();

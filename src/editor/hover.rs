@@ -13,7 +13,7 @@ use crate::syntax::SPELLINGS;
 const MAX_VALUE: usize = 300;
 
 impl Draft {
-    /// The word at the cursor, and what it is. Code stands between backticks.
+    /// The span of the token at the cursor and its description in Markdown, or `None` if there is nothing to say of it.
     pub fn hover(&self, offset: usize) -> Option<(Span, String)> {
         let (token, meaning) = self.token_at(offset)?;
         let keyword = || {
@@ -34,6 +34,7 @@ impl Draft {
         ))
     }
 
+    /// A description in Markdown of what `name` refers to.
     pub(super) fn describe(&self, name: &str, meaning: Meaning) -> String {
         let types = |place: Span| {
             self.module

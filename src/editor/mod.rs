@@ -1,4 +1,9 @@
-//! What an editor asks of a file that is being written. It knows no protocol: places are byte offsets.
+//! Editor support for a game file that is still being written: diagnostics, hovers, go-to-definition, completion and
+//! syntax colours, and the text of a new file.
+//!
+//! A [`Draft`] parses and checks as much of the file as it can, errors or not, and answers questions from the tokens
+//! and the checked declarations. It explores no position. Places are byte offsets, and no editor protocol is known
+//! here: the language server and the playground each translate to their own.
 
 mod completion;
 mod hover;
@@ -24,7 +29,8 @@ pub struct Draft {
     pub file: FileId,
     pub diagnostics: Vec<Diagnostic>,
     module: Arc<Module>,
-    /// If the file has no error, and its constants were worked out in time.
+    /// The game with its default parameters, or `None` if the file has an error or its constants could not be
+    /// evaluated.
     scheme: Option<Scheme>,
 }
 
@@ -50,19 +56,20 @@ impl Draft {
         Draft { sources, file, diagnostics, module: module.unwrap_or_default(), scheme }
     }
 
-    /// The place in this file at which a diagnostic is shown. For a fault in a used file that is the `use`.
+    /// The span in this file at which a diagnostic is shown. One about a file that is imported is shown at a `use`.
     pub fn place_of(&self, found: &Diagnostic) -> Span {
         let own = found.labels.iter().map(|label| label.0).find(|span| span.file == self.file);
         own.or_else(|| self.use_of(&self.sources.file(found.span()?.file).name)).unwrap_or(Span::new(self.file, 0, 0))
     }
 
-    /// The `use` that names a file, or else the first.
+    /// The path in the `use` that names `file`, or else in the first `use`. `None` if this file has no `use`.
     fn use_of(&self, file: &str) -> Option<Span> {
         let (tokens, _) = self.tokens();
         let mut paths = tokens.windows(2).filter(|pair| pair[0].text == "use").map(|pair| pair[1]);
         paths.clone().find(|path| file.ends_with(path.text.trim_matches('"'))).or(paths.next()).map(|path| path.span)
     }
 
+    /// The name of each parameter, with its default on one line. The lines of a text are joined by `|`.
     pub fn params(&self) -> impl Iterator<Item = (&str, String)> {
         self.module.params().map(|(_, param)| {
             let (text, separator) = match &param.body.expr.kind {

@@ -1,4 +1,4 @@
-//! What each word of a draft means, which gives its colour and its definition.
+//! Resolves each name in a draft to what it refers to, for syntax colours, hovers and go-to-definition.
 
 use std::collections::{HashMap, HashSet};
 
@@ -8,6 +8,7 @@ use crate::check::Builtin;
 use crate::check::tree::{Body, Constant, Global, Kind, Module, Pattern};
 use crate::syntax::token::{self, Token};
 
+/// The keywords that have a hover, each with its text.
 pub const KEYWORDS: [(&str, &str); 21] = [
     ("game", "`game NAME \"Title\"` starts the file."),
     ("use", "`use \"kayles.game\"` makes that file's game callable, as in `kayles(n = 5)`."),
@@ -38,7 +39,7 @@ pub const KEYWORDS: [(&str, &str); 21] = [
     ("where", "`where c` keeps the values of the variables for which c holds."),
 ];
 
-/// What a piece of a file is, for its colour.
+/// The class of a token, for syntax highlighting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Class {
@@ -68,9 +69,10 @@ pub enum Class {
     Game,
 }
 
+/// What a name refers to.
 #[derive(Clone, Copy)]
 pub(super) enum Meaning<'a> {
-    /// With the place that binds it.
+    /// A local variable, with the span that binds it.
     Variable(Span),
     Global(Global),
     Builtin(Builtin),
@@ -85,7 +87,8 @@ impl Draft {
         token::scan(self.text(), self.file)
     }
 
-    /// One for each token. A word in a declaration that does not parse is known by its spelling alone.
+    /// The meaning of each token, if it has one. In a declaration that does not parse, names are resolved by spelling
+    /// alone.
     fn meanings(&self, tokens: &[Token]) -> Vec<Option<Meaning<'_>>> {
         let module = &*self.module;
         let by_spelling = |token: &Token| {
@@ -104,8 +107,9 @@ impl Draft {
                 .into_iter()
                 .for_each(|at| meanings[at] = Some(meaning));
         };
-        // Where the names of constants end. One of them may be spelt like a part.
-        let mut is_read = HashSet::new();
+        // The end offsets of the uses of constants. A constant may be spelt like a part, and must not be marked as a
+        // part.
+        let mut constant_ends = HashSet::new();
         for body in bodies(module) {
             let patterns = body.parameters.iter().chain(body.expr.walk().flat_map(|expr| expr.patterns()));
             let places: HashMap<usize, Span> = patterns.flat_map(Pattern::variables).collect();
@@ -113,7 +117,7 @@ impl Draft {
             for expr in body.expr.walk() {
                 match &expr.kind {
                     Kind::Local(slot) => mark(index(expr.span), Meaning::Variable(places[slot])),
-                    Kind::Constant(_) => _ = is_read.insert(expr.span.end()),
+                    Kind::Constant(_) => _ = constant_ends.insert(expr.span.end()),
                     Kind::Builtin(builtin, _) => mark(index(expr.span), Meaning::Builtin(*builtin)),
                     Kind::Game(used, arguments) => arguments.iter().for_each(|(param, value)| {
                         mark(index(value.span) - 2, Meaning::Argument(&module.uses[*used].constants[*param]));
@@ -135,7 +139,7 @@ impl Draft {
                 || is_after_changes
                 || previous.is_some_and(|it| it.kind == token::Kind::Dot)
                 || is_field
-                    && !is_read.contains(&token.span.end())
+                    && !constant_ends.contains(&token.span.end())
                     && !matches!(meanings[at], Some(Meaning::Argument(_) | Meaning::Variable(_)))
             {
                 meanings[at] = Some(Meaning::Part(part));
@@ -144,7 +148,7 @@ impl Draft {
         for (at, pair) in tokens.windows(2).enumerate() {
             match (pair[0].text, module.names.values().find(|name| pair[0].text == "use" && name.1 == pair[1].span)) {
                 (_, Some(name)) => meanings[at + 1] = Some(Meaning::Global(name.0)),
-                // These names clash with no others.
+                // The name of a game, move or claim refers to nothing, even if a global is spelt the same.
                 ("game" | "move" | "claim", _) => meanings[at + 1] = None,
                 _ => {}
             }
@@ -152,7 +156,7 @@ impl Draft {
         meanings
     }
 
-    /// The token that the cursor is in, or else the one that it has just left.
+    /// The token that touches the cursor, with its meaning, or `None` if no token does. Of two, a word is preferred.
     pub(super) fn token_at(&self, offset: usize) -> Option<(Token<'_>, Option<Meaning<'_>>)> {
         let (tokens, _) = self.tokens();
         let touching = tokens
@@ -164,7 +168,7 @@ impl Draft {
             .map(|(token, meaning)| (*token, meaning))
     }
 
-    /// The place may be in a used file.
+    /// Where the name at the cursor is defined, which may be in another file. `None` for a built-in or an unknown name.
     pub fn definition(&self, offset: usize) -> Option<Span> {
         match self.token_at(offset)?.1? {
             Meaning::Variable(place) => Some(place),
@@ -176,7 +180,7 @@ impl Draft {
         }
     }
 
-    /// Ascending. None reaches past its line.
+    /// The spans to highlight with their classes, in order. No span crosses a line break.
     pub fn classes(&self) -> Vec<(Span, Class)> {
         let (tokens, comments) = self.tokens();
         let class = |(at, (token, meaning)): (usize, (&Token, Option<Meaning>))| {
@@ -221,6 +225,7 @@ impl Draft {
     }
 }
 
+/// The bodies of all the module's clauses, constants and functions.
 fn bodies(module: &Module) -> impl Iterator<Item = &Body> {
     let clauses = [
         module.adjacent.as_slice(),

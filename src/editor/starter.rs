@@ -1,4 +1,4 @@
-//! The text of a new game.
+//! The text of the file that `cgl new` writes: a template, or a copy of another game.
 
 use crate::base::diagnostic::{Result, Severity};
 use crate::base::encoding::stray_bytes;
@@ -20,7 +20,7 @@ move take(A, B): |A - B| <= 3
 claim remainder(A): grundy(A) = |A| mod 4
 "#;
 
-/// The nearest thing to a file's name that a game may be called.
+/// A valid name for a game that is as close as possible to a file's stem.
 pub fn identifier(stem: &str) -> String {
     let is_name =
         |text: &str| matches!(&token::scan(text, FileId::NONE).0[..], [only] if only.is_name() && only.text == text);
@@ -28,17 +28,19 @@ pub fn identifier(stem: &str) -> String {
     if is_name(&name) && name != "X" { name } else { format!("my_{name}") }
 }
 
+/// The template for a new game with this name.
 pub fn fresh(name: &str) -> String {
     FRESH.replace("NAME", name)
 }
 
-/// Fails if a copy of the file would lose some of its letters.
+/// Fails if the file has bytes that could not be decoded, which a copy would lose.
 pub fn check_copy(sources: &Sources, file: FileId) -> Result<()> {
     let source = sources.file(file);
     if source.has_stray_bytes { Err(stray_bytes(Severity::Error, &source.name)) } else { Ok(()) }
 }
 
-/// A file that parses, under another name. `moved` gives the new path for each `use`.
+/// The text of a file with its game renamed to `name`, and each `use` path replaced by `moved(path)`. The file must
+/// parse.
 pub fn copy(sources: &Sources, file: FileId, name: &str, moved: &dyn Fn(&str) -> String) -> String {
     let edits =
         parse_file(sources, file, &mut Vec::new()).declarations.into_iter().filter_map(|declaration| match declaration
