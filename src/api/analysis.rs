@@ -19,17 +19,18 @@ use crate::render::{json, write_analysis};
 options! {
     /// The options of [`Game::analyze`] and [`Game::page`]. A [`Scope`] alone will do too.
     AnalyzeOptions {
-        /// Which positions it is about.
+        /// Which positions are analysed.
         scope: Scope = Scope::Reachable,
         /// Whether the file's claims are checked.
         claims: bool = true,
-        /// Whether a `loopy` game may have a cycle in scope, which is else the error `cycle`. With one, the start may have
-        /// no finite value, so ask [`Analysis::start`].
+        /// Whether a `loopy` game may have a cycle in scope. If not, a cycle gives the error `cycle`. With a cycle the
+        /// start may have no finite value, so read the result through [`Analysis::start`].
         cycles: bool = false,
-        /// Whether the game may be partizan, which is else the error `only_impartial`. It then has no Grundy value, so
-        /// ask [`Analysis::start`].
+        /// Whether the game may be partizan. If not, such a game gives the error `only_impartial`. A partizan game has
+        /// no Grundy value, so read the result through [`Analysis::start`].
         partizan: bool = false,
-        /// Which positions are checked against the definition afterwards. A page has no audit.
+        /// Which positions have their values checked against the definition afterwards. [`Game::page`] ignores this
+        /// option.
         audit: Option<Audit> = None,
     }
 }
@@ -47,12 +48,13 @@ pub struct Analysis {
     notes: Notes,
 }
 
-/// An exact number of positions or moves. That of a sum may have any size.
+/// An exact number of positions or moves. It is a big integer, because the counts of a sum of games are products.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Count(pub(super) BigUint);
 
 impl Game {
-    /// Visits every position in scope, and checks the file's claims. A claim that fails is a result, and no error.
+    /// Solves every position in scope, and checks the file's claims. A claim that fails is part of the result, not an
+    /// error.
     pub fn analyze(&self, options: impl Into<AnalyzeOptions>, limits: &Limits) -> Result<Analysis, Error> {
         let options = options.into();
         let mut notes = self.notes_for(options.scope);
@@ -94,6 +96,7 @@ impl Game {
         found
     }
 
+    /// An analysis in which nothing has been worked out yet.
     pub(super) fn unknown_analysis(&self, options: &AnalyzeOptions) -> analysis::Analysis {
         analysis::Analysis::unknown(&self.loaded.scheme, &self.loaded.start, options.scope, options.claims)
     }
@@ -113,24 +116,26 @@ impl Analysis {
         Row::new(&self.scheme, &self.found.start, &self.findings().start)
     }
 
-    /// The start's Grundy value. The player to move loses normal play exactly if it is 0. An infinite one is `u64::MAX`.
+    /// The start's Grundy value, which is 0 exactly if the player to move loses normal play. It is `u64::MAX` if the
+    /// value is infinite or the game is partizan.
     pub fn grundy(&self) -> u64 {
         self.start().grundy().unwrap_or(u64::MAX)
     }
 
-    /// The start's misère Grundy value. The player to move loses misère play exactly if it is 0. In a scope with a
-    /// cycle it is 0 or `u64::MAX`.
+    /// The start's misère Grundy value, which is 0 exactly if the player to move loses misère play. A partizan game or
+    /// a scope with a cycle has no such value, and gives 0 for a P-position and `u64::MAX` for any other.
     pub fn misere_grundy(&self) -> u64 {
         let start = self.start();
         start.misere_grundy().unwrap_or(if start.winner(Play::Misere) == Winner::Previous { 0 } else { u64::MAX })
     }
 
-    /// The options of the start that win, ascending. In a partizan game it is empty.
+    /// The positions that the winning moves from the start lead to, ascending. For a partizan game the list is empty;
+    /// use [`Analysis::winning_moves_of`].
     pub fn winning_moves(&self, play: Play) -> Vec<Value> {
         if self.scheme.is_partizan() { Vec::new() } else { self.winning_moves_of(Player::Left, play) }
     }
 
-    /// The options of the start by which one player wins, ascending.
+    /// The positions that `player`'s winning moves from the start lead to, ascending.
     pub fn winning_moves_of(&self, player: Player, play: Play) -> Vec<Value> {
         let all = &self.findings().good_moves;
         all[(player as usize).min(all.len() - 1)][play as usize].winning.iter().map(|to| self.value(to)).collect()
@@ -141,34 +146,37 @@ impl Analysis {
         Count(self.findings().counts.positions.clone())
     }
 
-    /// How many moves they have.
+    /// How many moves the positions in scope have in all.
     pub fn moves(&self) -> Count {
         Count(self.findings().counts.moves.clone())
     }
 
-    /// How many of them the player to move loses.
+    /// How many positions in scope are P-positions, which the player to move loses.
     pub fn lost_positions(&self, play: Play) -> Count {
         let counts = &self.findings().counts;
         Count(if play == Play::Normal { &counts.normal_p } else { &counts.misere_p }.clone())
     }
 
-    /// How many of them are draws.
+    /// How many positions in scope are draws.
     pub fn drawn_positions(&self, play: Play) -> Count {
         let counts = &self.findings().counts;
         Count(if play == Play::Normal { &counts.normal_d } else { &counts.misere_d }.clone())
     }
 
-    /// Whether the scope is finite and flat, in Yamasaki's sense.
+    /// Whether the game is flat on the scope, in Yamasaki's sense. A partizan game or a scope with a cycle gives
+    /// `false`.
     pub fn is_flat(&self) -> bool {
         self.findings().verdicts.is_some_and(|(flat, _)| flat)
     }
 
-    /// Whether the scope is finite and projective, in Yamasaki's sense.
+    /// Whether the game is projective on the scope, in Yamasaki's sense. A partizan game or a scope with a cycle gives
+    /// `false`.
     pub fn is_projective(&self) -> bool {
         self.findings().verdicts.is_some_and(|(_, projective)| projective)
     }
 
-    /// The smallest position, with its option, that shows the first of those two to fail; or `None` if neither does.
+    /// The smallest position, with one of its options, that shows that the game is not flat, or else that it is not
+    /// projective. Gives `None` if the game is projective, is partizan, or has a cycle in scope.
     pub fn witness(&self) -> Option<(Value, Value)> {
         self.findings().witness.as_ref().map(|witness| (self.value(&witness.position.0), self.value(&witness.option.0)))
     }
@@ -178,7 +186,8 @@ impl Analysis {
         self.found.claims.iter().map(|claim| (claim.name.as_str(), claim.holds() == Some(true)))
     }
 
-    /// The smallest position at which the claim of this name fails, if there is one.
+    /// The smallest position at which the named claim fails, or `None` if the claim holds, was not checked, or has no
+    /// position as its counterexample.
     pub fn counterexample(&self, claim: &str) -> Option<Value> {
         let verdict = self.found.claims.iter().find(|own| own.name == claim)?.verdict.as_ref()?;
         verdict.counterexample.as_ref().map(|position| self.value(position))
@@ -220,7 +229,7 @@ impl fmt::Debug for Analysis {
 }
 
 impl Count {
-    /// The number, or `None` if it is too large.
+    /// The number, or `None` if it does not fit in a `u128`.
     pub fn to_u128(&self) -> Option<u128> {
         (&self.0).try_into().ok()
     }

@@ -16,14 +16,15 @@ use crate::render::panels::{Labeller, Panels};
 use crate::render::refusal;
 use crate::solve;
 
-/// A position with more moves has none listed, and each that a player tries is checked.
+/// The most moves that are listed for one position. Past that, each move that a player tries is checked on its own.
 const MAX_LISTED: usize = 3000;
-/// After this, the moves of one position go without their names.
+/// The time allowed for naming the moves of one position. The remaining moves go without names.
 const NAMING_TIME: Duration = Duration::from_secs(2);
 
 /// An answer for the board that the playground and [`Game::page`] draw.
 ///
-/// It has only a JSON form. That is for the board's script of the same version of cgl, so its fields may change.
+/// A reply has only a JSON form. It is meant for the board's script in the same version of cgl, so its fields may
+/// change.
 pub struct BoardReply {
     json: serde_json::Value,
     notes: Notes,
@@ -31,6 +32,7 @@ pub struct BoardReply {
 
 /// A game with its panels, at one position.
 struct DrawnGame<'a> {
+    /// The game with the moves of both players.
     whole: solve::Game,
     /// In a partizan game, the player to move. `game` has only that player's moves.
     player: Option<Player>,
@@ -44,7 +46,7 @@ struct DrawnGame<'a> {
 impl Game {
     /// The panels of the board, what they hold at the start, and the moves from there.
     ///
-    /// Here and in the next two, `player` is the one to move. That makes no difference in an impartial game.
+    /// `player` is the player to move, which makes no difference in an impartial game.
     pub fn board(&self, player: Player, limits: &Limits) -> Result<BoardReply, Error> {
         self.ask_board(player, limits, |drawn, _| {
             let moves =
@@ -56,7 +58,9 @@ impl Game {
         })
     }
 
-    /// The move that gives the panels these contents, or why there is none.
+    /// The move from the start that gives the panels these contents, or the reason why no move does.
+    ///
+    /// `player` is the player to move, which makes no difference in an impartial game.
     pub fn board_attempt(&self, player: Player, contents: &[String], limits: &Limits) -> Result<BoardReply, Error> {
         self.ask_board(player, limits, |drawn, notes| {
             let scheme = &drawn.game.scheme;
@@ -75,6 +79,8 @@ impl Game {
     }
 
     /// Who wins from the start, and the move that cgl would make.
+    ///
+    /// `player` is the player to move, which makes no difference in an impartial game.
     pub fn board_advice(&self, player: Player, play: Play, limits: &Limits) -> Result<BoardReply, Error> {
         self.ask_board(player, limits, |drawn, _| {
             let opening = drawn.whole.opening(drawn.position, drawn.player, play, drawn.budget)?;

@@ -16,7 +16,7 @@ pub struct Catalogue {
 }
 
 impl Catalogue {
-    /// Reads them all.
+    /// Reads and checks all the bundled games.
     pub fn new() -> Catalogue {
         let entries = Catalogue::names().map(|name| {
             let rules = Rules::bundled(name).expect("every bundled game checks");
@@ -25,7 +25,7 @@ impl Catalogue {
         Catalogue { entries: entries.collect(), notes: Notes::default() }
     }
 
-    /// Their names, ascending, as [`Rules::bundled`] takes them.
+    /// The names of the bundled games, in alphabetical order, as [`Rules::bundled`] takes them.
     pub fn names() -> impl Iterator<Item = &'static str> {
         library::GAMES.iter().map(|&(name, _)| name)
     }

@@ -16,14 +16,15 @@ options! {
     CheckOptions {
         /// Which positions the claims are tried on.
         scope: Scope = Scope::Reachable,
-        /// Whether they are tried. If not, and without an audit, no position is explored.
+        /// Whether the claims are checked. With neither claims nor an audit, no position is explored.
         claims: bool = true,
         /// Which positions of each game are checked against the definition afterwards.
         audit: Option<Audit> = None,
     }
 }
 
-/// A report on some games, to which they are added one by one. A faulty one does not keep the others from being checked.
+/// The report of `cgl check`, to which games are added one by one. A faulty game does not keep the others from being
+/// checked.
 pub struct Check {
     options: AnalyzeOptions,
     files: Vec<File>,
@@ -32,13 +33,13 @@ pub struct Check {
 
 struct File {
     name: String,
-    /// It is `None` if the file did not load.
+    /// The game with its analysis, or `None` if the file did not load.
     game: Option<(Arc<Scheme>, Analysis)>,
     notes: Notes,
 }
 
 impl Check {
-    /// A report on no game yet.
+    /// An empty report. Add games with [`Check::add`].
     pub fn new(options: CheckOptions) -> Check {
         let options =
             AnalyzeOptions::new().scope(options.scope).claims(options.claims).cycles(true).audit(options.audit);
@@ -65,7 +66,8 @@ impl Check {
         self.files.push(File { name: name.to_owned(), game, notes });
     }
 
-    /// For each claim that was tried: the name of its game, its own name, and whether it holds, if that is known.
+    /// For each claim: the name of its game, its own name, and whether it holds. The last is `None` if the claim got no
+    /// verdict, as after an error or a limit.
     pub fn claims(&self) -> impl Iterator<Item = (&str, &str, Option<bool>)> {
         self.files.iter().flat_map(|file| {
             let claims = file.game.iter().flat_map(|(_, analysis)| &analysis.claims);

@@ -1,6 +1,7 @@
 //! `--checkpoint`: the file in which long work keeps what it has established.
 //!
-//! It has four lines: `cgl checkpoint 1`; the SHA-256 of the other two; which work it belongs to; and the facts. The last two are JSON.
+//! The file has four lines: `cgl checkpoint 1`; the SHA-256 of the last two lines; JSON that identifies the work; and
+//! the facts, also as JSON.
 
 use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
@@ -24,9 +25,10 @@ const VERSION: &str = "1";
 
 type Save = dyn Fn(&[u8]) -> Result<(), Error> + Send + Sync;
 
-/// Where work saves what it knows, and what an earlier run of the same work saved there.
+/// Lets long work save its progress, and resume from what an earlier run of the same work saved.
 ///
-/// The library writes no file, so the caller says how. Work saves once a minute, and when it ends for any reason.
+/// The library writes no file, so the caller supplies the function that saves. Work saves once a minute, and when it
+/// ends for any reason.
 #[derive(Clone)]
 pub struct Checkpoint {
     name: String,
@@ -36,7 +38,8 @@ pub struct Checkpoint {
 }
 
 impl Checkpoint {
-    /// Messages call it `name`. `save` must replace the old bytes by the new ones atomically.
+    /// A checkpoint that messages call `name`. `earlier` is the bytes that an earlier run saved, or `None` to start
+    /// afresh. `save` must replace the old bytes by the new ones atomically.
     pub fn new(
         name: impl Into<String>,
         earlier: Option<Vec<u8>>,
@@ -52,7 +55,8 @@ impl Checkpoint {
         Checkpoint { interval, ..self }
     }
 
-    /// The earlier facts, if they belong to the work that the provenance in `notes` and `question` describe.
+    /// A ledger that holds the earlier facts, and saves to this checkpoint. It fails if the earlier bytes are damaged,
+    /// or belong to other work than `question` and the provenance in `notes` describe.
     pub(super) fn open(&self, question: Json, notes: &mut Notes, budget: &Budget) -> Result<Ledger, Error> {
         let work = json!({"question": question, "provenance": notes.envelope().provenance_as_json()});
         let facts = self.earlier.as_deref().map(|bytes| read(bytes, &work)).transpose().map_err(|cause| {
@@ -68,7 +72,8 @@ impl Checkpoint {
 }
 
 impl Notes {
-    /// Saves the facts for the last time, unless they have proved to be another work's.
+    /// Saves the ledger for the last time, unless the checkpoint has turned out to be damaged or to belong to other
+    /// work.
     pub(super) fn close(&mut self, ledger: Option<&Ledger>) {
         let is_foreign = self.diagnostics.iter().any(|found| found.code == Code::BadCheckpoint);
         let Some(ledger) = ledger.filter(|_| !is_foreign) else { return };
@@ -83,6 +88,7 @@ impl Notes {
     }
 }
 
+/// The bytes of a checkpoint.
 fn written(work: &Json, facts: &Facts) -> Vec<u8> {
     let mut body = format!("{work}\n").into_bytes();
     serde_json::to_writer(&mut body, facts).expect("facts have JSON");
@@ -90,7 +96,7 @@ fn written(work: &Json, facts: &Facts) -> Vec<u8> {
     [format!("{MARK}{VERSION}\n{}\n", hexadecimal(&Sha256::digest(&body))).as_bytes(), &body].concat()
 }
 
-/// The facts, or the end of a sentence that says why there are none.
+/// The facts in a checkpoint of `work`. An error is the end of a sentence that starts "the checkpoint …".
 fn read(bytes: &[u8], work: &Json) -> Result<Facts, String> {
     let damaged = || "is damaged".to_owned();
     let rest = bytes.strip_prefix(MARK.as_bytes()).ok_or("is no checkpoint of cgl's")?;
@@ -123,6 +129,6 @@ impl fmt::Debug for Checkpoint {
     }
 }
 
-// It never changes, so no panic can leave it half done.
+// A checkpoint is immutable, so no panic can leave it half changed.
 impl UnwindSafe for Checkpoint {}
 impl RefUnwindSafe for Checkpoint {}

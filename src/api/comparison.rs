@@ -15,15 +15,16 @@ options! {
     CompareOptions {
         /// Which positions of each game are compared.
         scope: Scope = Scope::Reachable,
-        /// An expression that sends each position `A` of the first game to one of the second. The status is then
-        /// negative unless it is a local isomorphism.
+        /// An expression that sends each position `A` of the first game to a position of the second. The status is then
+        /// negative unless this map is a local isomorphism.
         map: Option<String> = None,
         /// Whether the status is negative unless both rules allow the same moves from the same start.
         same_moves: bool = false,
     }
 }
 
-/// The result of [`Game::compare`]. Its status is negative unless the games are equivalent, or, if one is partizan, equal.
+/// The result of [`Game::compare`]. By default its status is negative unless the games are equivalent or, if either
+/// game is partizan, equal in value.
 pub struct Comparison {
     games: [Loaded; 2],
     has_map: bool,
@@ -65,37 +66,43 @@ impl Game {
 }
 
 impl Comparison {
-    /// Whether the two starts have one Grundy value.
+    /// Whether the two starts have the same Grundy value. Gives `false` if either game is partizan.
     pub fn has_same_grundy(&self) -> bool {
         self.found.values.is_some_and(|[first, second]| first.grundy == second.grundy)
     }
 
-    /// If one of the games is partizan: the values of the two starts.
+    /// The canonical values of the two starts, or `None` if both games are impartial or a cycle kept the values from
+    /// being found.
     pub fn values(&self) -> Option<[GameValue; 2]> {
         Some(self.found.relation.as_ref()?.values.clone().map(GameValue))
     }
 
-    /// How the first of those compares with the second. It is `None` if they are confused, or if there are none.
+    /// How the first start's value compares with the second's, or `None` if the two are confused (incomparable) or
+    /// [`Comparison::values`] gives `None`.
     pub fn order(&self) -> Option<std::cmp::Ordering> {
         self.found.relation.as_ref()?.order
     }
 
-    /// Whether the two have one irreducible game.
+    /// Whether the two games are equivalent, which means that they reduce to the same irreducible game. Gives `false`
+    /// if either game is partizan.
     pub fn is_equivalent(&self) -> bool {
         self.found.equivalent == Some(true)
     }
 
-    /// Whether their graphs are isomorphic.
+    /// Whether the graphs of the two games' positions and moves are isomorphic. Gives `false` if either game is
+    /// partizan.
     pub fn is_isomorphic(&self) -> bool {
         self.found.isomorphic == Some(true)
     }
 
-    /// Whether the rules agree on every position in both scopes, or `None` if there is no such position.
+    /// Whether the two rules allow the same moves from every position that is in both scopes, or `None` if the scopes
+    /// share no position or the rules were not compared.
     pub fn has_same_moves(&self) -> Option<bool> {
         self.found.same_moves()
     }
 
-    /// The smallest move that only one rule allows: whether that is the first game's, and its two positions.
+    /// The smallest move that only one of the rules allows, or `None` if no such move was found. The tuple says whether
+    /// the first game is the one that allows it, and gives the positions before and after the move.
     pub fn difference(&self) -> Option<(bool, Value, Value)> {
         let step = self.found.rules.as_ref()?.difference.as_ref()?;
         let [from, to] =
@@ -103,7 +110,7 @@ impl Comparison {
         Some((step.game == 0, from, to))
     }
 
-    /// Whether the map is a local isomorphism, or `None` if none was given.
+    /// Whether the map of [`CompareOptions::map`] is a local isomorphism, or `None` if no map was given.
     pub fn map_is_local_isomorphism(&self) -> Option<bool> {
         self.found.map.as_ref().map(|map| map.not_local.is_none())
     }

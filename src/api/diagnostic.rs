@@ -17,14 +17,14 @@ pub struct Diagnostic {
     fixes: Vec<Fix>,
 }
 
-/// A stretch of a file or of an argument.
+/// A range of text in a file or in an argument.
 #[derive(Clone)]
 pub struct Span {
     source: Arc<SourceFile>,
     range: Range<usize>,
 }
 
-/// A change that an editor may offer.
+/// A quick fix: a replacement of some text, which an editor may offer for a [`Diagnostic`].
 #[derive(Clone, Debug)]
 pub struct Fix {
     title: String,
@@ -46,12 +46,12 @@ impl Diagnostic {
         Diagnostic { found: found.clone(), labels: labels.collect(), fixes: fixes.collect() }
     }
 
-    /// What it means for the result.
+    /// Whether this is a warning, a limit, a failed claim or an error.
     pub fn severity(&self) -> Severity {
         self.found.severity
     }
 
-    /// Its kind, as in the command's JSON.
+    /// The kind of diagnostic, as in the command's JSON: `"unknown_name"`, say.
     pub fn code(&self) -> &str {
         self.found.code.name()
     }
@@ -61,22 +61,22 @@ impl Diagnostic {
         &self.found.message
     }
 
-    /// A next step.
+    /// Advice on what to do next.
     pub fn help(&self) -> &str {
         &self.found.help
     }
 
-    /// Where it is, or `None` if it is about no text, as a timeout usually is.
+    /// The primary location, or `None` if the diagnostic is about no text, as a timeout usually is.
     pub fn span(&self) -> Option<&Span> {
         self.labels.first().map(|(span, _)| span)
     }
 
-    /// That place and any others, each with a few words.
+    /// Each place that the diagnostic points at, with a few words on it. The primary location comes first.
     pub fn labels(&self) -> impl Iterator<Item = (&Span, &str)> {
         self.labels.iter().map(|(span, label)| (span, label.as_str()))
     }
 
-    /// Changes that would mend it. Each is an alternative.
+    /// The quick fixes for this diagnostic. They are alternatives, so apply at most one.
     pub fn fixes(&self) -> &[Fix] {
         &self.fixes
     }
@@ -99,27 +99,27 @@ impl Span {
         &self.source.name
     }
 
-    /// The whole text of that file. It has no byte-order mark, and its lines end in a line feed.
+    /// The whole text of the file or argument, without a byte-order mark, and with lines that end in a line feed.
     pub fn file_text(&self) -> &str {
         &self.source.text
     }
 
-    /// Its bytes in [`Span::file_text`].
+    /// The span as a range of bytes in [`Span::file_text`].
     pub fn range(&self) -> Range<usize> {
         self.range.clone()
     }
 
-    /// The text in it.
+    /// The text that the span covers.
     pub fn text(&self) -> &str {
         &self.source.text[self.range()]
     }
 
-    /// The line and the column, in characters, at which it starts. Both count from 1.
+    /// The line and the column, in characters, at which the span starts. Both count from 1.
     pub fn line_and_column(&self) -> (usize, usize) {
         self.source.line_and_column(self.range.start)
     }
 
-    /// Whether the two lie in one text.
+    /// Whether this span and `other` lie in the same file or argument.
     pub fn shares_file_with(&self, other: &Span) -> bool {
         Arc::ptr_eq(&self.source, &other.source)
     }
@@ -139,17 +139,17 @@ impl fmt::Debug for Span {
 }
 
 impl Fix {
-    /// What it does, in a few words.
+    /// What the fix does, in a few words.
     pub fn title(&self) -> &str {
         &self.title
     }
 
-    /// What is replaced.
+    /// The span that the fix replaces.
     pub fn span(&self) -> &Span {
         &self.span
     }
 
-    /// What takes its place.
+    /// The text that replaces [`Fix::span`].
     pub fn text(&self) -> &str {
         &self.text
     }

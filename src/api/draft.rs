@@ -6,13 +6,15 @@ use super::{Class, Diagnostic, Limits, Span, Spelling, Suggestion};
 use crate::base::source;
 use crate::{editor, syntax};
 
-/// A file as far as it can be checked, even if it has errors. No position is explored, so no claim is tested.
+/// A file that is being edited, checked as far as its errors allow. No position is explored, so no claim is tested.
 ///
-/// An offset counts the bytes of [`Draft::text`]. One past the end, or inside a letter, stands for the nearest before it.
+/// An offset counts the bytes of [`Draft::text`]. An offset past the end, or inside a character, is rounded down to the
+/// nearest character boundary.
 pub struct Draft(editor::Draft);
 
 impl Draft {
-    /// Reads one of the files of the limits' [`Host`](crate::Host). At a limit its constants are left unknown.
+    /// Reads and checks a file from the [`Host`](crate::Host) of `limits`. If a limit is reached, the file's constants
+    /// are left unknown.
     pub fn new(path: impl AsRef<Path>, limits: &Limits) -> Draft {
         Draft(editor::Draft::new(path.as_ref(), &limits.budget))
     }
@@ -30,8 +32,8 @@ impl Draft {
         self.0.text()
     }
 
-    /// Its errors and warnings, each with the place in this file at which to show it. For a fault in a used file, that
-    /// is the `use`.
+    /// The errors and warnings, each with the place in this file at which to show it. A fault in a used file is shown
+    /// at the `use`.
     pub fn diagnostics(&self) -> impl Iterator<Item = (Span, Diagnostic)> {
         self.0
             .diagnostics
@@ -44,12 +46,12 @@ impl Draft {
         self.0.params()
     }
 
-    /// The word at an offset, with its type, value or meaning in Markdown.
+    /// The word at an offset, with its type, value or meaning in Markdown; or `None` if there is nothing to say there.
     pub fn hover(&self, offset: usize) -> Option<(Span, String)> {
         self.0.hover(self.offset(offset)).map(|(span, text)| (self.span(span), text))
     }
 
-    /// Where the name at an offset is declared, which may be in a used file.
+    /// Where the name at an offset is declared, which may be in a used file; or `None` if no declared name is there.
     pub fn definition(&self, offset: usize) -> Option<Span> {
         self.0.definition(self.offset(offset)).map(|span| self.span(span))
     }
@@ -59,7 +61,7 @@ impl Draft {
         self.0.suggestions(self.offset(offset)).map(|(span, words)| (self.span(span), words))
     }
 
-    /// The pieces to colour, in order. None has more than one line.
+    /// The pieces of the text for syntax highlighting, in order. No piece spans more than one line.
     pub fn classes(&self) -> Vec<(Span, Class)> {
         self.0.classes().into_iter().map(|(span, class)| (self.span(span), class)).collect()
     }

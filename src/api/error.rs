@@ -12,8 +12,9 @@ use crate::base::diagnostic::{Code, Diagnostic};
 
 /// A fault in a game or an argument, or a limit that was reached.
 ///
-/// Its text has a line for each fault, with the place and a next step. That wording may change; the code does not.
-/// It is a [`Report`] too, with every diagnostic, and after a limit it writes what was known by then.
+/// Its `Display` form has a line for each fault, with the place and a next step. That wording may change, but
+/// [`Error::code`] does not. An error is also a [`Report`], which has every diagnostic, and which after a limit writes
+/// the partial result.
 #[derive(Clone)]
 pub struct Error(Cause);
 
@@ -24,7 +25,7 @@ enum Cause {
 }
 
 impl Error {
-    /// The notes have an error or a limit.
+    /// An error that has no partial result. `notes` must hold an error or a limit.
     pub(super) fn without_result(mut notes: Notes) -> Error {
         notes.tidy();
         Error(Cause::NoResult(notes.into()))
@@ -34,22 +35,22 @@ impl Error {
         Error(Cause::Partial(report))
     }
 
-    /// One that is about no text.
+    /// An error from a single diagnostic, which must point at no source text.
     pub(super) fn of(diagnostic: Diagnostic) -> Error {
         Error::without_result(Notes { diagnostics: vec![diagnostic], ..Notes::default() })
     }
 
-    /// For a front end: an error with the code `usage`, and a next step.
+    /// An error with the code `usage`, by which a front end reports a faulty command line. `help` is the next step.
     pub fn usage(message: impl Into<String>, help: impl Into<String>) -> Error {
         Error::of(Diagnostic::error(Code::Usage, message).help(help))
     }
 
-    /// The same with the code `unreadable_file`.
+    /// An error with the code `unreadable_file`, by which a front end reports a failed read. `help` is the next step.
     pub fn unreadable_file(message: impl Into<String>, help: impl Into<String>) -> Error {
         Error::of(Diagnostic::error(Code::UnreadableFile, message).help(help))
     }
 
-    /// The same with the code `write_failed`.
+    /// An error with the code `write_failed`, by which a front end reports a failed write. `help` is the next step.
     pub fn write_failed(message: impl Into<String>, help: impl Into<String>) -> Error {
         Error::of(Diagnostic::error(Code::WriteFailed, message).help(help))
     }
@@ -66,16 +67,18 @@ impl Error {
         self.notes().diagnostics.iter().filter(|found| found.is_failure())
     }
 
+    /// The first error, or the first limit if there is no error.
     fn cause(&self) -> &Diagnostic {
         self.failures().rev().max_by_key(|found| found.severity).expect("a failure has a cause")
     }
 
-    /// The kind of the first fault, as in the command's JSON: `"unknown_name"` or `"memory_limit"`, say.
+    /// The code of the first error, or else of the first limit, as in the command's JSON: `"unknown_name"` or
+    /// `"memory_limit"`, say.
     pub fn code(&self) -> &str {
         self.cause().code.name()
     }
 
-    /// Where that fault is, if it is in a text.
+    /// The location of the fault that [`Error::code`] names, or `None` if that fault is about no text.
     pub fn span(&self) -> Option<Span> {
         self.cause().span().map(|span| Span::new(span, &self.notes().sources))
     }
@@ -85,7 +88,8 @@ impl Error {
         !self.cause().is_error()
     }
 
-    /// What was known when a limit was reached. In its JSON the rest is `null`.
+    /// What was known when a limit was reached, or `None` if the error has no partial result. In its JSON, whatever is
+    /// unknown is `null`.
     pub fn partial(&self) -> Option<&dyn Report> {
         match &self.0 {
             Cause::NoResult(_) => None,

@@ -20,12 +20,14 @@ pub struct Evaluation {
 }
 
 impl Game {
-    /// Works out an expression as a claim would, with `A` the start. It explores only what that asks about.
+    /// Evaluates an expression as a claim would, with `A` the start. Only the positions that the expression needs are
+    /// explored.
     pub fn eval(&self, expression: &str, limits: &Limits) -> Result<Evaluation, Error> {
         self.evaluate(expression, true, limits)
     }
 
-    /// Without `has_board` the game is only a stand-in, which the expression may not mention.
+    /// Evaluates an expression. Without `has_board`, this game is only a placeholder, which the expression may not
+    /// mention.
     fn evaluate(&self, expression: &str, has_board: bool, limits: &Limits) -> Result<Evaluation, Error> {
         let Loaded { scheme, start } = &self.loaded;
         let budget = &limits.budget;
@@ -51,7 +53,7 @@ impl Evaluation {
         stand_in.evaluate(expression, false, limits)
     }
 
-    /// The value of the expression, if that is a game value.
+    /// The value of the expression as a game value, or `None` if it has another type.
     pub fn game_value(&self) -> Option<GameValue> {
         if let Some(eval::Value::Canonical(value)) = &self.value { Some(GameValue(value.clone())) } else { None }
     }

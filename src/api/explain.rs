@@ -54,14 +54,15 @@ impl Explanation {
         !self.clauses().is_empty()
     }
 
-    /// The names of the clauses that allow it.
+    /// The names of the `move` clauses that allow the step. The list is empty if the step is not a move.
     pub fn clauses(&self) -> Vec<&str> {
         self.found.as_ref().map_or_else(Vec::new, analysis::Explanation::rules)
     }
 }
 
 impl Plan {
-    /// What keeps the rule from a faster plan: each a sentence, with the part of the rule that it is about.
+    /// What keeps the rule from a faster plan. Each obstacle is a sentence, with the part of the rule that it is about,
+    /// if any.
     pub fn obstacles(&self) -> impl Iterator<Item = (&str, Option<Span>)> {
         let obstacles = self.accounts.iter().flatten().flat_map(|account| &account.obstacles);
         obstacles.map(|(text, span)| (text.as_str(), span.map(|span| Span::new(span, &self.notes.sources))))

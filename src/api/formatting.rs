@@ -22,15 +22,15 @@ options! {
     FormatOptions {
         /// How the operators are spelt.
         spelling: Spelling = Spelling::AsWritten,
-        /// Changes nothing. The status is then negative if some file would change.
+        /// Whether files are only checked, and not changed. The status is then negative if some file would change.
         check: bool = false,
         /// The label of the encoding that the files were saved in, such as `windows-1252`. They are rewritten as UTF-8.
-        /// A file whose name has another ending than `.game` is then taken for a table, and only converted.
+        /// A file with an extension other than `.game` is then taken for a table, and is converted but not formatted.
         encoding: Option<String> = None,
     }
 }
 
-/// A report on some files, which are formatted one by one. A faulty one is left as it is.
+/// The report of `cgl fmt`, to which files are added one by one as they are formatted. A faulty file is left as it is.
 pub struct Formatting {
     options: FormatOptions,
     encoding: Option<&'static Encoding>,
@@ -41,13 +41,13 @@ pub struct Formatting {
 /// The new form of a file.
 struct Tidied {
     text: String,
-    /// It is `None` if the file has stray bytes, which would be lost.
+    /// The text in the file's encoding, or `None` if the file has invalid bytes, which saving would lose.
     bytes: Option<Vec<u8>>,
     changes: bool,
 }
 
 impl Formatting {
-    /// A report on no file yet. It fails if no encoding has the label given.
+    /// An empty report. It fails if [`FormatOptions::encoding`] names no known encoding.
     pub fn new(options: FormatOptions) -> Result<Formatting, Error> {
         let encoding = options.encoding.as_ref().map(|label| {
             Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
@@ -59,7 +59,8 @@ impl Formatting {
         Ok(Formatting { encoding: encoding.transpose()?, options, files: Vec::new(), notes: Notes::default() })
     }
 
-    /// Formats one of the host's files, and has `save` store its new bytes if it changes.
+    /// Formats one of the host's files. If the file changes, and [`FormatOptions::check`] is off, calls `save` with its
+    /// new bytes.
     pub fn rewrite(&mut self, path: &Path, limits: &Limits, save: impl FnOnce(&[u8]) -> Result<(), Error>) {
         let changed = self.tidied(path, &limits.budget).and_then(|Tidied { bytes, changes, .. }| {
             if changes && !self.options.check {
@@ -92,7 +93,7 @@ impl Formatting {
         self.notes.tidy();
     }
 
-    /// Each file's name and whether it changes, which is `None` after an error.
+    /// Each file's name, and whether formatting changes the file, or `None` if the file had an error.
     pub fn files(&self) -> impl Iterator<Item = (&str, Option<bool>)> {
         self.files.iter().map(|file| (file.file.as_str(), file.changed))
     }
@@ -103,7 +104,7 @@ impl Formatting {
         self.files.push(Formatted { file: path.display().to_string(), changed, text });
     }
 
-    /// The file's new form, or `None` once the reason has been noted.
+    /// The formatted file, or `None` after an error or a limit, which is added to the notes.
     fn tidied(&mut self, path: &Path, budget: &Budget) -> Option<Tidied> {
         let old = budget.check_now().and_then(|()| read_bytes(budget.host(), path));
         let old = self

@@ -1,4 +1,4 @@
-//! A game with its parameters bound. Each command that is about one is a method of it, in a file of its own.
+//! A game with its parameters bound. Each command on a game is a method of [`Game`], in a file of its own.
 
 use super::notes::Notes;
 use super::{Diagnostic, Error, Limits, Scope, Settings, Value};
@@ -34,7 +34,7 @@ impl Game {
         self.loaded.scheme.params().map(|(name, value)| (name, Value::of(&self.loaded.scheme, value)))
     }
 
-    /// What is doubtful in the file and in the settings. Every report on the game has these too.
+    /// The warnings about the file and the settings. Every report on the game repeats them.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         self.notes.public_diagnostics()
     }
@@ -49,12 +49,12 @@ impl Game {
         Value::of_position(&self.loaded.scheme, &self.loaded.start)
     }
 
-    /// Its title, parameters, start and rule as a fragment of HTML, with the formulas in MathML.
+    /// The game's title, parameters, start and rule as a fragment of HTML, with the formulas in MathML.
     pub fn to_html(&self) -> String {
         page::introduction(&self.loaded.scheme, &self.loaded.start, &self.notes.sources)
     }
 
-    /// Whether it has one value for each size of a single pile or heap, as [`Game::sequence`] needs.
+    /// Whether the board is a single pile, or `heaps` that are plain numbers, as [`Game::sequence`] needs.
     pub fn has_sequence(&self) -> bool {
         self.loaded.scheme.has_sequence()
     }
@@ -64,30 +64,31 @@ impl Game {
         self.loaded.scheme.is_partizan()
     }
 
-    /// Fails for a partizan game, unless the caller has said that it can do with one.
+    /// Fails for a partizan game, unless the caller has set the option `partizan`, which is passed as `is_expected`.
     pub(super) fn admit_partizan(&self, is_expected: bool, notes: &mut Notes) -> Result<(), Error> {
         let help = "set the option `partizan`, and ask the result who wins";
         if is_expected { Ok(()) } else { notes.need(self.loaded.scheme.require_impartial("this call", help)) }
     }
 
-    /// The same game from another position, which is written as for `--at`.
+    /// This game with another start, which is written as for `--at`.
     pub fn at(&self, position: &str, limits: &Limits) -> Result<Game, Error> {
         self.at_position(Value::expression(position), limits)
     }
 
-    /// The same game from another position.
+    /// This game with another start, which is given as a [`Value`].
     pub fn at_position(&self, position: impl Into<Value>, limits: &Limits) -> Result<Game, Error> {
         let scheme = self.loaded.scheme.clone();
         let mut notes = self.notes.clone();
         let start = self.read_position(&mut notes, "--at", &position.into(), limits)?;
         notes.need(Rule::new(&scheme, &limits.budget).admit(&start))?;
-        // A long line of play must not gather the texts of all its positions.
+        // The position's text is kept only if a diagnostic may point at it, so that a long line of play does not pile
+        // up texts.
         let has_new_diagnostics = notes.diagnostics.len() > self.notes.diagnostics.len();
         let notes = if has_new_diagnostics { notes } else { self.notes.clone() };
         Ok(Game { loaded: Loaded { scheme, start }, engine: self.engine, notes })
     }
 
-    /// The positions that one move leads to from the start, ascending. It solves none of them.
+    /// The positions that one move leads to from the start, ascending. None of them is solved.
     pub fn options(&self, limits: &Limits) -> Result<Vec<Value>, Error> {
         let Loaded { scheme, start } = &self.loaded;
         let mut notes = self.notes_for(Scope::Reachable);
@@ -96,7 +97,7 @@ impl Game {
         Ok(options.iter().map(|option| Value::of_position(scheme, option)).collect())
     }
 
-    /// A position within X. It need not pass the `position` clauses.
+    /// Reads a position that lies on the board, but need not pass the `position` clauses. Messages name it by `flag`.
     pub(super) fn read_position(
         &self,
         notes: &mut Notes,
@@ -123,7 +124,8 @@ impl Game {
         Ok(game)
     }
 
-    /// The same for the whole board. On `heaps` the warnings are about all heaps up to `largest`, whatever the start is.
+    /// Like [`Game::compile`], but for every position of the board. On `heaps` the warnings cover all heaps up to
+    /// `largest`, whatever the start is.
     pub(super) fn compile_whole(
         &self,
         largest: i64,

@@ -5,35 +5,37 @@ use std::fmt;
 use super::Player;
 use crate::values::{Canonical, Dyadic};
 
-/// A canonical form. It prints as `cgl` writes it, such as `{2|-1/2}`, but shortened if that would take over 2²⁶ characters,
-/// or more than a precision such as `{:.60}` allows.
+/// The value of a position in a two-player game, in canonical form.
+///
+/// It prints as `cgl` writes it, such as `{2|-1/2}`. The text is shortened if it would have over 2²⁶ characters, or
+/// more than a precision such as `{:.60}` allows.
 ///
 /// To add or compare values, use [`Evaluation::without_game`](super::Evaluation::without_game).
 #[derive(Clone, Debug, PartialEq)]
 pub struct GameValue(pub(super) Canonical);
 
 impl GameValue {
-    /// How much it is worth to move first. A number with the denominator 2^k has −1/2^k.
+    /// The temperature, which measures what the first move is worth. A number with the denominator 2^k has −1/2^k.
     pub fn temperature(&self) -> GameValue {
         number(self.0.temperature())
     }
 
-    /// What each of many copies is worth.
+    /// The mean value, which is what each copy is worth in a sum of many copies.
     pub fn mean(&self) -> GameValue {
         number(self.0.mean().clone())
     }
 
-    /// The number that best play reaches if this player starts.
+    /// The Left or Right stop: the number that best play reaches if `first` starts.
     pub fn stop(&self, first: Player) -> GameValue {
         number(self.0.stops()[first as usize].clone())
     }
 
-    /// The length of the longest line of play in it.
+    /// The birthday: the length of the longest line of play in the canonical form.
     pub fn birthday(&self) -> GameValue {
         number(self.0.birthday().clone())
     }
 
-    /// About its size, if it is a number.
+    /// The value as a floating-point number, which may be rounded; or `None` if the value is not a number.
     pub fn to_f64(&self) -> Option<f64> {
         self.0.as_number().map(Dyadic::to_f64)
     }

@@ -24,11 +24,11 @@ options! {
     GraphOptions {
         /// Which positions are drawn.
         scope: Scope = Scope::Reachable,
-        /// Draws the game after so many steps of reduction.
+        /// Draws the game after this many steps of reduction. The default is the game itself.
         step: Option<usize> = None,
         /// Draws the irreducible game, whatever `step` is.
         reduced: bool = false,
-        /// Whether a graph may be too large to read. Such a one can be written only as DOT.
+        /// Whether a graph that is too large to read is allowed. Such a graph can be written only as DOT.
         large: bool = false,
         /// Whether a heading names the game. In a paper the caption may do that.
         title: bool = true,
@@ -64,6 +64,7 @@ impl Game {
         notes.conclude(|notes| Graph { scheme: self.loaded.scheme.clone(), figure, has_title: options.title, notes })
     }
 
+    /// Whether `--reduced` is worth suggesting for a graph that is too large.
     fn may_reduce(&self, stage: Stage) -> bool {
         stage != Stage::Irreducible && !self.is_partizan()
     }

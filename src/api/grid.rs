@@ -12,7 +12,7 @@ use crate::base::diagnostic::{self, Code, Diagnostic, Severity};
 use crate::input::Loaded;
 use crate::solve::Survey;
 
-/// The entry of an array for sizes that are no position.
+/// The entry of an array for sizes that are not a position.
 const NO_POSITION: i32 = -1;
 /// The slots of a survey that a thread takes at a time.
 const CHUNK: usize = 1 << 16;
@@ -54,6 +54,7 @@ fn shape(Loaded { scheme, start }: &Loaded) -> diagnostic::Result<Vec<usize>> {
     Ok(largest.iter().map(|&size| usize::try_from(size).unwrap_or(usize::MAX).saturating_add(1)).collect())
 }
 
+/// The survey's values as an array of this shape, in row-major order.
 fn fill(survey: &Survey, shape: &[usize], play: Play, budget: &Budget) -> diagnostic::Result<Vec<i32>> {
     let length: usize = shape.iter().product();
     let mut cells: Vec<AtomicI32> = budget.zeroed(length)?;
@@ -78,7 +79,8 @@ fn fill(survey: &Survey, shape: &[usize], play: Play, budget: &Budget) -> diagno
     Ok(cells.into_iter().map(AtomicI32::into_inner).collect())
 }
 
-/// The entry of an array for a Grundy value, or for sizes that have none.
+/// A Grundy value as an entry of an array, with [`NO_POSITION`] for `None`. It fails if the value does not fit in an
+/// `i32`.
 #[inline]
 pub(super) fn entry(value: Option<u32>) -> diagnostic::Result<i32> {
     value.map_or(Ok(NO_POSITION), i32::try_from).map_err(|_| {
@@ -88,12 +90,12 @@ pub(super) fn entry(value: Option<u32>) -> diagnostic::Result<i32> {
 }
 
 impl Grid {
-    /// The length of each axis. The index on an axis is the size of that pile.
+    /// The length of each axis. There is one axis for each pile, and the index on it is that pile's size.
     pub fn shape(&self) -> &[usize] {
         &self.shape
     }
 
-    /// The values, with the last pile changing fastest. Sizes that are no position in the scope have -1.
+    /// The values in row-major order, so the last pile changes fastest. Sizes that are not a position in scope have -1.
     pub fn into_values(self) -> Vec<i32> {
         self.values
     }

@@ -26,12 +26,13 @@ pub struct Guesses {
     notes: Notes,
 }
 
-/// A conjecture. It has held wherever it was tried, and is not proved.
+/// A conjectured formula. It has held wherever it was tried, but is not proved.
 #[derive(Clone, Copy)]
 pub struct Guess<'a>(&'a analysis::Guess);
 
 impl Game {
-    /// Looks for short formulas that give the values or the P-positions. To find none is no error.
+    /// Looks for short formulas that give the values or the P-positions. If none is found, the result is empty, and not
+    /// an error.
     pub fn guess(&self, options: GuessOptions, limits: &Limits) -> Result<Guesses, Error> {
         let scheme = &self.loaded.scheme;
         let budget = &limits.budget;
@@ -50,14 +51,14 @@ impl Game {
 }
 
 impl Guesses {
-    /// The most telling first.
+    /// The guesses, with the most informative first.
     pub fn iter(&self) -> impl Iterator<Item = Guess<'_>> {
         self.found.iter().map(Guess)
     }
 }
 
 impl<'a> Guess<'a> {
-    /// What it tells.
+    /// Whether the formula gives the Grundy values, or the P-positions of normal or of misère play.
     pub fn about(self) -> About {
         self.0.about
     }
@@ -67,12 +68,12 @@ impl<'a> Guess<'a> {
         &self.0.claim
     }
 
-    /// How many positions suggested it.
+    /// How many positions the formula was fitted to.
     pub fn fitted(self) -> u64 {
         self.0.fitted as u64
     }
 
-    /// On how many larger positions it then held.
+    /// How many larger positions the formula was then tested on. It held at all of them.
     pub fn tested(self) -> u64 {
         self.0.tested as u64
     }

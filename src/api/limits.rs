@@ -1,4 +1,4 @@
-//! What a caller allows.
+//! The limits that a caller sets on work.
 
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
@@ -11,14 +11,15 @@ const LARGEST_TABLE: usize = 1 << 30;
 
 /// The memory, the threads, the time and the files that work may use, and a way to stop it.
 pub struct Limits {
-    /// It has no timeout, and outlasts a restart.
+    /// The parent of `budget`, without the timeout. A restart makes a new child of it.
     untimed: Budget,
     timeout: Option<Duration>,
     pub(super) budget: Budget,
 }
 
 impl Limits {
-    /// One thread, no single table of more than 1 GiB, any time, and no file but the bundled games.
+    /// The default limits: one thread, no single table of more than 1 GiB, no timeout, and no file but the bundled
+    /// games.
     pub fn new() -> Limits {
         Limits::starting(Budget::new(LARGEST_TABLE, || 0, 1), None)
     }
@@ -27,7 +28,7 @@ impl Limits {
         Limits { budget: untimed.inner(timeout), untimed, timeout }
     }
 
-    /// Those of one piece of work that is under way.
+    /// Wraps the budget of work that is under way, so that this work can call public methods.
     pub(super) fn of(budget: &Budget) -> Limits {
         Limits { untimed: budget.clone(), timeout: None, budget: budget.clone() }
     }
@@ -36,32 +37,33 @@ impl Limits {
         Limits { untimed: change(&self.untimed), budget: change(&self.budget), ..self }
     }
 
-    /// Allows `bytes` in all. `in_use` must tell quickly how many are allocated, as a counting allocator can.
-    /// If it always says 0, `bytes` limits only each single table.
+    /// Allows `bytes` of memory in all. `in_use` must tell quickly how many bytes are allocated, as a counting
+    /// allocator can. If it always gives 0, `bytes` limits only the size of each single table.
     #[must_use]
     pub fn with_memory(self, bytes: usize, in_use: fn() -> usize) -> Limits {
         self.changed(|budget| budget.with_memory(bytes, in_use))
     }
 
-    /// Allows up to so many threads. Results are the same on any number.
+    /// Allows up to this many threads. Results are the same on any number of threads.
     #[must_use]
     pub fn with_threads(self, threads: usize) -> Limits {
         self.changed(|budget| budget.with_threads(threads))
     }
 
-    /// Allows so much time from now, for all work under these limits together.
+    /// Allows this much time from now, for all work under these limits together.
     #[must_use]
     pub fn with_timeout(self, timeout: Duration) -> Limits {
         Limits::starting(self.untimed, Some(timeout))
     }
 
-    /// Takes files, the clock and the word to stop from `host`. The limits start afresh.
+    /// Takes files, the clock and requests to stop from `host`. The timeout restarts, and an earlier stop is forgotten.
     #[must_use]
     pub fn with_host(self, host: Arc<dyn Host>) -> Limits {
         Limits::starting(self.untimed.with_host(host), self.timeout)
     }
 
-    /// The same limits, with the whole timeout ahead again. [`Limits::stop`] on these stops those too.
+    /// A copy of these limits whose timeout starts again now. Calling [`Limits::stop`] on the original stops the copy
+    /// too.
     #[must_use]
     pub fn restarted(&self) -> Limits {
         Limits::starting(self.untimed.clone(), self.timeout)
@@ -92,6 +94,6 @@ impl std::fmt::Debug for Limits {
     }
 }
 
-// All that changes in it is a flag and a counter, which no panic can leave half done.
+// Only a flag and a counter ever change in the limits, and no panic can leave those half changed.
 impl UnwindSafe for Limits {}
 impl RefUnwindSafe for Limits {}

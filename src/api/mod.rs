@@ -1,4 +1,6 @@
-//! The public API: one method for each command, which takes typed options and gives a typed [`Report`].
+//! The public API. [`Rules`] is a checked file, and binding its parameters gives a [`Game`]. Each command of `cgl` is
+//! then a method, which takes typed options and [`Limits`], and gives a [`Report`] that can be queried or written as
+//! text or JSON. A fault or a limit gives an [`Error`] instead. Most files here hold one command.
 //!
 //! The `cgl` command is built on this and nothing else. All that is public here is a promise, so fields are private,
 //! and types that may grow are `#[non_exhaustive]`.

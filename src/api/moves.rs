@@ -13,7 +13,7 @@ use crate::solve::Standing;
 /// The result of [`Game::moves`].
 pub struct Moves {
     loaded: Loaded,
-    /// The start's values, and its options.
+    /// The start's values and its moves, or `None` if a limit was reached.
     found: Option<(Standing, Vec<Move>)>,
     notes: Notes,
 }
@@ -31,7 +31,7 @@ impl Game {
 }
 
 impl Moves {
-    /// The options, ascending, each with the names of the clauses that allow it.
+    /// The positions that one move leads to, ascending, each with the names of the clauses that allow the move.
     pub fn options(&self) -> impl Iterator<Item = (Row<'_>, &[String])> {
         self.found
             .iter()
@@ -39,12 +39,13 @@ impl Moves {
             .map(|Move { position, rules, values, .. }| (Row::new(&self.loaded.scheme, position, values), &rules[..]))
     }
 
-    /// For each of those, the players who may move there. In an impartial game it is empty.
+    /// For each of [`Moves::options`], the players who may make the move. In an impartial game each list is empty.
     pub fn players(&self) -> impl Iterator<Item = &[Player]> {
         self.found.iter().flat_map(|(_, moves)| moves).map(|one| &one.players[..])
     }
 
-    /// For each of those its name, such as "`take` with k = 3", or `None` if finding that took too long.
+    /// For each of [`Moves::options`], the name of the move, such as "`take` with k = 3"; or `None` if finding the name
+    /// took too long.
     pub fn names(&self) -> impl Iterator<Item = Option<String>> {
         let moves = self.found.iter().flat_map(|(_, moves)| moves);
         moves.map(|one| one.name.as_ref().map(|name| name.show(&self.loaded.scheme)))

@@ -1,4 +1,4 @@
-//! What travels with every game and result: the texts that were read, what was said of them, and what was asked.
+//! The context of every game and result: the texts that were read, the diagnostics, and the provenance.
 
 use std::sync::Arc;
 
@@ -11,32 +11,37 @@ use crate::base::source::Sources;
 use crate::input::Reader;
 use crate::render::json::{Envelope, Origin};
 
-/// More diagnostics than this are the echoes of something else.
+/// Past this many diagnostics, most follow from one mistake, so only the first of the gravest kind are kept.
 const MAX_DIAGNOSTICS: usize = 1000;
 
+/// A command starts with a copy of its game's notes, adds to them as it works, and ends with [`Notes::conclude`].
 #[derive(Clone, Default)]
 pub struct Notes {
     pub(super) sources: Sources,
     pub(super) diagnostics: Vec<Diagnostic>,
+    /// The games and the scope that the result is about, for the `provenance` in its JSON.
     pub(super) origin: Origin,
-    /// The answer to a comparison is no, which has the status of a failed claim.
+    /// Whether the answer is no, as from `compare` or `fmt --check`. That gives the status of a failed claim.
     pub(super) is_negative: bool,
     pub(super) audit: Option<Audited>,
 }
 
 impl Notes {
-    /// Runs a step of reading, which gives nothing exactly when it has reported why.
+    /// Reads some input with `step`, which must report an error or a limit whenever it gives `None`. That becomes the
+    /// `Err` here.
     pub(super) fn read<T>(&mut self, budget: &Budget, step: impl FnOnce(&mut Reader) -> Option<T>) -> Result<T, Error> {
         step(&mut Reader::new(&mut self.sources, &mut self.diagnostics, budget))
             .ok_or_else(|| Error::without_result(self.clone()))
     }
 
-    /// The value of a step without which there is no result.
+    /// The value of a step that the command cannot do without. If the step failed, gives the error that ends the
+    /// command.
     pub(super) fn need<T>(&mut self, result: Result<T>) -> Result<T, Error> {
         self.keep(result).ok_or_else(|| Error::without_result(self.clone()))
     }
 
-    /// The value of a step, or `None` once its error or limit has been noted.
+    /// The value of a step, or `None` if the step failed. Its diagnostic is then added to the notes, and the command
+    /// goes on.
     pub(super) fn keep<T>(&mut self, result: Result<T>) -> Option<T> {
         result.map_err(|error| self.diagnostics.push(error)).ok()
     }
@@ -48,7 +53,8 @@ impl Notes {
         self.audit = self.audit.into_iter().chain(other.audit).reduce(Audited::and);
     }
 
-    /// A name that the file does not use may be there for an expression from outside.
+    /// Drops the warnings about unused names, since an expression from outside the file, such as a column, may use
+    /// them.
     pub(super) fn excuse_unused_names(&mut self) {
         self.diagnostics.retain(|found| found.code != Code::UnusedName);
     }
@@ -67,8 +73,10 @@ impl Notes {
         }
     }
 
-    /// Ends a command. After an error no result can be trusted, and after a limit the report is the error's partial result.
-    /// So it is if only a checkpoint could not be saved, or if an audit failed.
+    /// Ends a command, and gives its report or its error.
+    ///
+    /// After an error no result can be trusted, so there is no report. After a limit, a failed audit or a failure to
+    /// save a checkpoint, the report becomes the error's partial result.
     pub(super) fn conclude<R: Report + 'static>(mut self, report: impl FnOnce(Notes) -> R) -> Result<R, Error> {
         self.tidy();
         let spares_result = |found: &Diagnostic| matches!(found.code, Code::WriteFailed | Code::AuditFailed);
@@ -81,6 +89,7 @@ impl Notes {
         }
     }
 
+    /// The fields that the JSON of every result has: errors, warnings, the audit and the provenance.
     pub(super) fn envelope(&self) -> Envelope<'_> {
         Envelope { sources: &self.sources, diagnostics: &self.diagnostics, origin: &self.origin, audit: self.audit }
     }

@@ -22,7 +22,8 @@ pub struct Page {
 impl Game {
     /// Makes the web page of `cgl report`, with the rule, the results, pictures and a board to play on.
     ///
-    /// After a limit the error's partial result is a page that says what is missing. After a stop it has none.
+    /// After a limit the error's partial result is a page that says what is missing. After an interrupt the error has
+    /// no partial result.
     pub fn page(&self, options: impl Into<AnalyzeOptions>, limits: &Limits) -> Result<Page, Error> {
         let options = options.into();
         let mut notes = self.notes_for(options.scope);

@@ -28,11 +28,11 @@ options! {
         play: Play = Play::Normal,
         /// For two piles: whether only who wins is shown.
         outcomes: bool = false,
-        /// For one pile or heap: the largest size. The default is the start's.
+        /// For one pile or heap: the largest size. The default is the size at the start.
         last: Option<u64> = None,
         /// Marks the positions `A` of which this condition is true.
         mark: Option<String> = None,
-        /// For more than two piles: the size of each of the others, written `3=5` or `NAME=5`.
+        /// For more than two piles: a fixed size for each pile but the two that are drawn, written `3=5` or `NAME=5`.
         slices: Vec<String> = Vec::new(),
         /// Whether a heading names the game. In a paper the caption may do that.
         title: bool = true,
@@ -54,7 +54,8 @@ enum Subject {
 }
 
 impl Game {
-    /// Draws a heat map of two piles, or the nim-sequence of one pile or heap. Of a partizan game it draws the thermograph.
+    /// Draws a heat map of two piles, or the nim-sequence of one pile or heap. For a partizan game it draws the
+    /// thermograph of the start.
     pub fn plot(&self, options: PlotOptions, limits: &Limits) -> Result<Plot, Error> {
         let Loaded { scheme, start } = &self.loaded;
         let budget = &limits.budget;
@@ -121,7 +122,7 @@ impl Game {
     }
 }
 
-/// Fails unless the options are those for the board's kind of plot.
+/// Fails if an option is set that does not apply to this board's kind of plot.
 fn check_options(scheme: &Scheme, options: &PlotOptions) -> diagnostic::Result<()> {
     let is_map = !scheme.is_partizan() && !scheme.has_sequence();
     let is_sequence = !scheme.is_partizan() && scheme.has_sequence();
@@ -138,7 +139,7 @@ fn check_options(scheme: &Scheme, options: &PlotOptions) -> diagnostic::Result<(
     })
 }
 
-/// The two piles that the slices leave free.
+/// The axes of a heat map, which are the two piles that the slices leave free. It fails unless exactly two are free.
 fn view(scheme: &Scheme, options: &PlotOptions) -> diagnostic::Result<View> {
     let piles = scheme.limits().len();
     let mut fixed = Vec::<(usize, i64)>::new();

@@ -19,11 +19,12 @@ use crate::solve::quotient::MAX_ORDER;
 options! {
     /// The options of [`Game::quotient`].
     QuotientOptions {
-        /// The positions whose sums it is about.
+        /// The positions whose sums the quotient describes.
         scope: Scope = Scope::Reachable,
-        /// A quotient with more elements counts as a limit, for it may be infinite. The default is 5,000.
+        /// The most elements allowed, since a quotient may be infinite. Past that, work ends with a limit. The default
+        /// is 5,000.
         max_order: Option<u16> = None,
-        /// Where it keeps what it has established, and goes on from.
+        /// The checkpoint that the work resumes from, and saves its progress to.
         checkpoint: Option<Checkpoint> = None,
     }
 }
@@ -56,27 +57,30 @@ impl Game {
 }
 
 impl Quotient {
-    /// How many elements it has.
+    /// The number of elements of the quotient.
     pub fn order(&self) -> usize {
         self.found.spelt().order
     }
 
-    /// How many of them stand for lost sums.
+    /// The size of the P-portion: how many elements stand for sums that the player to move loses.
     pub fn p_portion_size(&self) -> usize {
         self.found.spelt().p_portion.len()
     }
 
-    /// On `heaps`, the period of the heaps' elements if one is proved. The quotient is then that of all heaps.
+    /// The proved period of the elements of single heaps, or `None` if no period is proved or the board is not `heaps`.
+    /// With a period, the quotient is valid for heaps of every size.
     pub fn period(&self) -> Option<Period> {
         self.found.period.map(Period)
     }
 
-    /// With such a period: whether the game is flat for heaps of every size.
+    /// Whether the game is flat for heaps of every size, or `None` if that is unknown, as it is without a
+    /// [`Quotient::period`].
     pub fn is_flat(&self) -> Option<bool> {
         self.found.flatness.map(|it| it.not_flat_at.is_none())
     }
 
-    /// The same for being projective.
+    /// Whether the game is projective for heaps of every size, or `None` if that is unknown, as it is without a
+    /// [`Quotient::period`].
     pub fn is_projective(&self) -> Option<bool> {
         self.found.flatness.map(|it| it.is_projective)
     }

@@ -56,14 +56,15 @@ impl Reduction {
         self.diagram.as_ref().zip(self.found.irreducible.as_ref())
     }
 
-    /// The positions of the irreducible game. Each is a class of the game's own, which ascend.
+    /// The positions of the irreducible game. Each is a class of positions of the original game, listed in ascending
+    /// order.
     pub fn classes(&self) -> Vec<Vec<Value>> {
         let (diagram, merged) = self.irreducible().expect("the reduction is complete");
         let value = |vertex| Value::of_position(&self.scheme, diagram.position(vertex));
         merged.classes().into_iter().map(|class| class.into_iter().map(value).collect()).collect()
     }
 
-    /// For each class, the indices of those that it moves to.
+    /// For each of [`Reduction::classes`], the indices of the classes that it has a move to.
     pub fn options(&self) -> Vec<Vec<usize>> {
         let graph = &self.irreducible().expect("the reduction is complete").1.graph;
         graph.vertices().map(|class| graph.options(class).iter().map(|&option| option as usize).collect()).collect()

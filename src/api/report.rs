@@ -12,19 +12,19 @@ use crate::render::{latex, write_diagnostics};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
-    /// For people. Its wording may change.
+    /// Text for people. Its wording may change.
     Text,
-    /// The same, with a terminal's colours in the excerpts of a rule.
+    /// Text for people, with a terminal's colours in the excerpts of a rule.
     ColouredText,
     /// One object, whose fields the manual lists. Every report has this form.
     Json,
-    /// For a result that is a table.
+    /// Comma-separated values, for a result that is a table.
     Csv,
     /// An OEIS b-file, for a sequence.
     Bfile,
-    /// For a graph or a plot.
+    /// An SVG picture, for a graph or a plot.
     Svg,
-    /// For a plot.
+    /// A PNG image, for a plot.
     Png,
     /// Graphviz's language, for a graph.
     Dot,
@@ -32,7 +32,7 @@ pub enum Format {
     Latex,
     /// For a graph or a plot: a `tikzpicture`.
     Tikz,
-    /// For a page. Of an analysis or a solution it gives a fragment, to stand in a page of the caller's.
+    /// HTML: a whole document for a page, or a fragment to embed for an analysis or a solution.
     Html,
 }
 
@@ -67,7 +67,7 @@ impl Status {
 
 /// The result of a command. Only this crate can implement it. Through [`Any`], a `dyn Report` gives back its own type.
 pub trait Report: Any + Content + Send + Sync {
-    /// Whether it can be written in this format.
+    /// Whether the report can be written in this format.
     fn supports(&self, format: Format) -> bool {
         let plain = match format {
             Format::ColouredText => Format::Text,
@@ -79,7 +79,7 @@ pub trait Report: Any + Content + Send + Sync {
 
     /// Writes the result. Only JSON includes the diagnostics.
     ///
-    /// A format that it does not support gives an error of the kind [`io::ErrorKind::Unsupported`].
+    /// A format that the report does not support gives an error of the kind [`io::ErrorKind::Unsupported`].
     fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         match format {
             Format::Json => self.write_json(out),
@@ -102,7 +102,7 @@ pub trait Report: Any + Content + Send + Sync {
         self.notes().public_diagnostics()
     }
 
-    /// Writes those as the command shows them, with the lines that they are about.
+    /// Writes the diagnostics as the command shows them, with the source lines that they are about.
     fn write_diagnostics(&self, out: &mut dyn Write, colour: bool) -> io::Result<()> {
         write_diagnostics(out, &self.notes().sources, &self.notes().diagnostics, colour)
     }
@@ -123,12 +123,12 @@ pub trait Report: Any + Content + Send + Sync {
     }
 }
 
-/// The part that each report supplies. No other crate can name it.
+/// The methods that each report implements. No other crate can name this trait, which seals [`Report`].
 pub trait Content {
     #[doc(hidden)]
     fn notes(&self) -> &Notes;
 
-    /// Those besides JSON.
+    /// The supported formats besides JSON. Text implies coloured text, and CSV implies LaTeX.
     #[doc(hidden)]
     fn other_formats(&self) -> &'static [Format] {
         &[Format::Text]
@@ -144,7 +144,7 @@ pub trait Content {
         latex::from_csv(out, |out| self.write_other(Format::Csv, out))
     }
 
-    /// It is asked only for a format that the report supports.
+    /// Writes the result in a supported format other than JSON and LaTeX.
     #[doc(hidden)]
     fn write_other(&self, format: Format, out: &mut dyn Write) -> io::Result<()>;
 }
@@ -163,7 +163,8 @@ pub(super) fn unsupported(format: Format) -> io::Error {
     io::Error::new(io::ErrorKind::Unsupported, format!("this result cannot be written as {format:?}"))
 }
 
-/// Makes these types reports. Their debug form is their name and status, for a result may be huge.
+/// Implements [`Report`] and `Debug` for these types. `Debug` shows only the name and the status, since a result may be
+/// huge.
 macro_rules! reports {
     ($($name:ident),*) => {$(
         impl $crate::api::Report for $name {}

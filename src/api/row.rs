@@ -7,8 +7,8 @@ use crate::eval::{Position, Scheme};
 use crate::render::values_with_outcomes;
 use crate::solve::{Standing, Values};
 
-/// A position with its values. In a scope with a cycle it lacks those that need a finite game, and in a partizan game
-/// those that need an impartial one.
+/// A position with its values. Some values exist only in a finite game, or only in an impartial game, so their methods
+/// give an `Option`.
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
     scheme: &'a Scheme,
@@ -43,7 +43,7 @@ impl<'a> Row<'a> {
         }
     }
 
-    /// Who wins from it.
+    /// Who wins from the position.
     pub fn winner(&self, play: Play) -> Winner {
         self.standing.winner(play)
     }
@@ -53,37 +53,41 @@ impl<'a> Row<'a> {
         self.standing.winner_if_first(play, Some(first))
     }
 
-    /// In a finite partizan game, its value.
+    /// The position's canonical value, or `None` unless the game is partizan and finite.
     pub fn value(&self) -> Option<GameValue> {
         self.standing.canonical().cloned().map(GameValue)
     }
 
-    /// Its Grundy value, or `None` if that is infinite.
+    /// The position's Grundy value, or `None` if the value is infinite or the game is partizan.
     pub fn grundy(&self) -> Option<u64> {
         self.standing.grundy()?.finite().map(u64::from)
     }
 
-    /// If its Grundy value is infinite: the sizes of the Nim heaps beside which it is won, ascending.
+    /// The exits of an infinite Grundy value, or `None` if the value is finite or the game is partizan. They are the
+    /// sizes n, ascending, for which the player to move wins the sum of this position and a Nim heap of n.
     pub fn exits(&self) -> Option<Vec<u64>> {
         self.standing.grundy()?.exits().map(widened)
     }
 
-    /// Its misère Grundy value.
+    /// The position's misère Grundy value, or `None` if the game is partizan or the scope has a cycle.
     pub fn misere_grundy(&self) -> Option<u64> {
         self.standing.values().map(|values| values.misere_grundy.into())
     }
 
-    /// Whether normal and misère play have different winners there.
+    /// Whether the position has different winners in normal and misère play, or `None` if the game is partizan or the
+    /// scope has a cycle.
     pub fn is_singular(&self) -> Option<bool> {
         self.standing.values().map(Values::is_singular)
     }
 
-    /// Whether play can run from it to its end through the Grundy values 0 and 1.
+    /// Whether the position is in the core, so that some line of play runs from it to the end through only the Grundy
+    /// values 0 and 1. Gives `None` if the game is partizan or the scope has a cycle.
     pub fn is_in_core(&self) -> Option<bool> {
         self.standing.values().map(Values::in_core)
     }
 
-    /// The exponents of its genus, if that was asked for.
+    /// The exponents of the position's genus, or `None` unless the row is from a table with
+    /// [`TableOptions::genus`](super::TableOptions::genus) set.
     pub fn genus(&self) -> Option<Vec<u64>> {
         self.genus.map(widened)
     }

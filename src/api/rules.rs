@@ -14,7 +14,7 @@ use crate::check::Type;
 use crate::check::tree::Module;
 use crate::input::Setup;
 
-/// A checked `.game` file, whose parameters are still open.
+/// A checked `.game` file, whose parameters are not yet bound.
 #[derive(Clone)]
 pub struct Rules {
     pub(super) module: Arc<Module>,
@@ -22,7 +22,7 @@ pub struct Rules {
     pub(super) notes: Notes,
 }
 
-/// One text, and no other file.
+/// A host that has a single file, called [`ONE_TEXT`].
 struct OneText(String);
 
 const ONE_TEXT: &str = "<text>";
@@ -43,7 +43,7 @@ impl Rules {
         Rules::read(ONE_TEXT.into(), Notes::default(), &Limits::new().with_host(Arc::new(OneText(text.to_owned()))))
     }
 
-    /// Reads and checks a file on the disk, and those that it uses.
+    /// Reads and checks a file on the disk, and the files that it uses.
     pub fn open(path: impl AsRef<Path>) -> Result<Rules, Error> {
         Rules::read(path.as_ref().into(), Notes::default(), &Limits::new().with_host(Arc::new(Disk)))
     }
@@ -55,7 +55,8 @@ impl Rules {
         Rules::read(library::path(Path::new(name)).ok_or_else(unknown)?, Notes::default(), &Limits::new())
     }
 
-    /// Finds a game as the command does: among the files of the limits' [`Host`], or else among the bundled ones.
+    /// Reads and checks a game as the command does: from the files of the [`Host`] of `limits`, or else from the
+    /// bundled games.
     pub fn load(game: impl AsRef<Path>, limits: &Limits) -> Result<Rules, Error> {
         let game = game.as_ref();
         let host = limits.budget.host();
@@ -87,7 +88,8 @@ impl Rules {
         self.module.params().map(|(_, param)| param.name.as_str())
     }
 
-    /// Whether the file has a parameter of this name that is text. Such a one takes what it is given as it stands.
+    /// Whether the file has a text parameter of this name. Such a parameter takes its value verbatim, and not as an
+    /// expression.
     pub fn takes_text(&self, param: &str) -> bool {
         self.module.params().any(|(_, own)| own.name == param && own.of_type == Type::Text)
     }
@@ -98,18 +100,18 @@ impl Rules {
         self.module.adjacent.is_some() && self.module.param_named(param).is_ok_and(|own| !self.module.rule_reads(own))
     }
 
-    /// What is doubtful in the file. Every report on the game has these too.
+    /// The warnings about the file. Every report on the game repeats them.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         self.notes.public_diagnostics()
     }
 
-    /// Replaces some parameters, each by an expression as for `-p`, and works out the board.
+    /// Binds the parameters, to give a game. `params` replaces some defaults, each by an expression as for `-p`.
     pub fn bind(&self, params: &[(&str, &str)], limits: &Limits) -> Result<Game, Error> {
         let assign = |settings: Settings, (name, text): &(&str, &str)| settings.assignment(format!("{name}={text}"));
         self.bind_with(&params.iter().fold(Settings::new(), assign), limits)
     }
 
-    /// The same with values, and perhaps another start or engine.
+    /// Binds the parameters, to give a game. `settings` may replace parameters, the start and the engine.
     pub fn bind_with(&self, settings: &Settings, limits: &Limits) -> Result<Game, Error> {
         let (setup, notes) = self.set_up(settings.flagged("-p"), "--at", settings, limits)?;
         Game::new(&setup, notes, settings, limits)
@@ -117,8 +119,8 @@ impl Rules {
 
     /// Binds two games that are to be compared.
     ///
-    /// Each parameter of `both` goes to the games that declare it, and its start to the first. Those of `second_only`
-    /// go to the second. The engine is that of `both`.
+    /// Each parameter in `both` goes to the games that declare it, and the start in `both` goes to the first game. The
+    /// parameters and the start in `second_only` go to the second game. Both games use the engine in `both`.
     pub fn bind_pair(
         &self,
         second: &Rules,
@@ -129,7 +131,7 @@ impl Rules {
         let declares = |rules: &Rules, text: &str| {
             text.split_once('=').is_some_and(|(name, _)| rules.module.param_named(name.trim()).is_ok())
         };
-        // What neither declares goes to both, so that each lists the parameters that it has.
+        // A parameter that neither game declares goes to both, so that each error lists that game's parameters.
         let share =
             |own, other| both.flagged("-p").filter(move |(_, text)| declares(own, text) || !declares(other, text));
         let setups = [
@@ -143,7 +145,8 @@ impl Rules {
         }
     }
 
-    /// Checks some assignments and the start of some settings, each with the flag by which messages name it.
+    /// Reads and checks the assignments, and the start in `settings`. Each comes with the flag by which messages name
+    /// it.
     fn set_up<'t>(
         &self,
         assignments: impl Iterator<Item = (&'static str, &'t String)>,

@@ -10,14 +10,14 @@ use crate::render::{json, printable};
 
 /// The result of a command that writes a file: its name, and the diagnostics of the work that made it.
 pub struct Saved {
-    /// It is `None` if nothing was written.
+    /// The file that was written, or `None` if nothing was.
     file: Option<PathBuf>,
     notes: Notes,
 }
 
 impl Saved {
-    /// Has `save` store `contents` at `file`, if they can be written in `format`. An error without a partial result
-    /// cannot, so then nothing is saved.
+    /// Calls `save`, which should write `contents` to `file`, and reports the outcome. If `contents` cannot be written
+    /// in `format`, as an error without a partial result usually cannot, `save` is not called.
     pub fn new(contents: &dyn Report, format: Format, file: &Path, save: impl FnOnce() -> Result<(), Error>) -> Saved {
         let mut notes = contents.notes().clone();
         let is_saved = contents.supports(format) && save().map_err(|error| notes.join(error.notes())).is_ok();

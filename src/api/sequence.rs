@@ -24,7 +24,7 @@ use crate::solve::{self, ValueSequence};
 options! {
     /// The options of [`Game::sequence`].
     SequenceOptions {
-        /// The largest size. The default is the start's.
+        /// The largest size. The default is the size at the start.
         last: Option<u64> = None,
         /// Whether the values are left out when the result is written.
         summary: bool = false,
@@ -32,7 +32,8 @@ options! {
         first: u64 = 0,
         /// Which sizes are checked against the definition afterwards.
         audit: Option<Audit> = None,
-        /// Where it keeps what it has established, and goes on from. That may have been saved for another last size.
+        /// The checkpoint that the work resumes from, and saves its progress to. It may have been saved with another
+        /// last size.
         checkpoint: Option<Checkpoint> = None,
     }
 }
@@ -41,8 +42,9 @@ options! {
 pub struct Sequence {
     scheme: Arc<Scheme>,
     pub(super) found: solve::Sequence,
+    /// A period that the values suggest, if none is proved.
     pub(super) observed: Option<solve::Period>,
-    /// In a partizan game this has the values, and `found` has none.
+    /// The values of a partizan game, for which `found` is empty; or `None` for an impartial game.
     pub(super) partizan: Option<ValueSequence>,
     /// The first size that is written, or `None` in a summary.
     pub(super) first: Option<i64>,
@@ -85,7 +87,8 @@ impl Game {
         notes.conclude(|notes| Sequence { scheme: game.scheme, found, observed, partizan, first, notes })
     }
 
-    /// The size at which the sequence ends, given the one that was asked for.
+    /// The last size of the sequence: `asked`, or by default the size at the start. A size past the pile's own is
+    /// lowered, with a warning. It fails if the board has no sequence.
     pub(super) fn last_size(&self, asked: Option<u64>, notes: &mut Notes) -> Result<i64, Error> {
         let Loaded { scheme, start } = &self.loaded;
         let board = scheme.module.board_span();
@@ -110,29 +113,31 @@ impl Game {
 }
 
 impl Sequence {
-    /// The largest size.
+    /// The largest size in the sequence.
     pub fn last(&self) -> u64 {
         self.found.last.unsigned_abs()
     }
 
-    /// The Grundy value of a size, or `None` if that is past the last, or fails a `position` clause.
+    /// The Grundy value of a size, or `None` if the size is past the last, if it fails a `position` clause, or if the
+    /// game is partizan.
     pub fn value(&self, size: u64) -> Option<u64> {
         let size = i64::try_from(size).ok().filter(|size| self.found.known().contains(size))?;
         self.found.value(size).map(u64::from)
     }
 
-    /// The same in a partizan game, which has no Grundy values.
+    /// The canonical value of a size in a partizan game, or `None` if the size is past the last, if it fails a
+    /// `position` clause, or if the game is impartial.
     pub fn game_value(&self, size: u64) -> Option<GameValue> {
         self.partizan.as_ref()?.values.get(usize::try_from(size).ok()?)?.clone().map(GameValue)
     }
 
-    /// The values of the sizes from 0 to the last.
+    /// The Grundy values of the sizes from 0 to the last, each as [`Sequence::value`] gives it.
     pub fn values(&self) -> impl Iterator<Item = Option<u64>> {
         (0..=self.last()).map(|size| self.value(size))
     }
 
-    /// The values that [`Report::write`] lists, with -1 for a size that is no position. A summary lists none, and a
-    /// partizan game has no Grundy values, so both give `None`.
+    /// The Grundy values that [`Report::write`] lists, with -1 for a size that is not a position; or `None` for a
+    /// summary or a partizan game.
     ///
     /// It fails if the array does not fit in the memory that is allowed.
     pub fn to_array(&self, limits: &Limits) -> Result<Option<Vec<i32>>, Error> {
@@ -155,7 +160,7 @@ impl Sequence {
         Ok(Some(values))
     }
 
-    /// Its JSON without the field `values`.
+    /// The report's JSON, without the list of values.
     pub fn summary_json(&self) -> String {
         match &self.partizan {
             Some(found) => self.notes.json_with(json::value_sequence(found, None)),
@@ -163,12 +168,13 @@ impl Sequence {
         }
     }
 
-    /// The period, if one is proved.
+    /// The period of the Grundy values, or `None` if no period is proved.
     pub fn period(&self) -> Option<Period> {
         self.found.proved.map(|(period, _)| Period(period))
     }
 
-    /// Writes the result as [`Report::write`] does, but cuts the values short at a limit, which it adds to its diagnostics.
+    /// Writes the result as [`Report::write`] does, but stops listing values at a limit, and adds that limit to the
+    /// report's diagnostics.
     ///
     /// A period may give more values than could ever be written.
     pub fn write_within(&mut self, format: Format, out: &mut dyn Write, limits: &Limits) -> io::Result<()> {
@@ -224,7 +230,7 @@ impl Period {
         self.0.length as u64
     }
 
-    /// The least n from which on that holds.
+    /// The least n from which on G(n + p) = G(n) holds, where p is [`Period::length`].
     pub fn preperiod(self) -> u64 {
         self.0.start as u64
     }

@@ -4,18 +4,19 @@ use super::Value;
 use crate::base::tuning::Tuning;
 use crate::solve;
 
-/// How moves are found. Both give the same answers.
+/// How moves are found. Both engines give the same answers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Engine {
     /// The rule is compiled.
     #[default]
     Auto,
-    /// Every B below every A is tried, with no shortcut.
+    /// The rule is evaluated as written, on every candidate B for each position A. This is slow, but takes no shortcut.
     Literal,
 }
 
-/// The flags `-p`, `--at` and `--engine`.
+/// The parameters, the start and the engine with which to bind [`Rules`](super::Rules), as `-p`, `--at` and `--engine`
+/// give them.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Settings {
@@ -26,12 +27,12 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// The file's own parameters and start.
+    /// Settings that keep the file's own parameters and start.
     pub fn new() -> Settings {
         Settings::default()
     }
 
-    /// Replaces a parameter. The last value that it is given counts.
+    /// Replaces a parameter. If it is set more than once, the last value counts.
     #[must_use]
     pub fn param(self, name: &str, value: impl Into<Value>) -> Settings {
         match value.into() {
@@ -41,7 +42,8 @@ impl Settings {
         }
     }
 
-    /// The same from a text such as `sizes=3,5,8`. The file of `edges=@FILE` comes from the [`Host`](crate::Host).
+    /// Replaces a parameter, from a text as for `-p`, such as `sizes=3,5,8`. The file in `edges=@FILE` comes from the
+    /// [`Host`](crate::Host).
     #[must_use]
     pub fn assignment(mut self, text: impl Into<String>) -> Settings {
         self.assignments.push(text.into());
@@ -54,7 +56,7 @@ impl Settings {
         Settings { start: Some(position.into().to_string()), ..self }
     }
 
-    /// Finds moves in another way.
+    /// Chooses how moves are found.
     #[must_use]
     pub fn engine(self, engine: Engine) -> Settings {
         Settings { engine, ..self }

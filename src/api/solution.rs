@@ -21,14 +21,15 @@ options! {
     SolveOptions {
         /// Who wins when a player cannot move.
         play: Play = Play::Normal,
-        /// Whether a `loopy` game may have a cycle, which is else the error `cycle`. With one, the start may be a draw, so
-        /// ask [`Solution::winner`].
+        /// Whether a `loopy` game may have a cycle. If not, a cycle gives the error `cycle`. With a cycle the start may
+        /// be a draw, so read the result through [`Solution::winner`].
         cycles: bool = false,
-        /// Whether the game may be partizan, which is else the error `only_impartial`. Then ask [`Solution::winner`].
+        /// Whether the game may be partizan. If not, such a game gives the error `only_impartial`. Read the result for
+        /// a partizan game through [`Solution::winner`].
         partizan: bool = false,
-        /// Whether only who wins and how is wanted, and no value. That can be far quicker.
+        /// Whether to find only the winner and a winning move, and no value. That can be far quicker.
         only_outcome: bool = false,
-        /// Where it keeps what it has established, and goes on from.
+        /// The checkpoint that the work resumes from, and saves its progress to.
         checkpoint: Option<Checkpoint> = None,
     }
 }
@@ -48,21 +49,21 @@ pub enum Outcome {
     P,
 }
 
-/// The result of [`Game::solve`]. Two are equal if they have one outcome, value and move.
+/// The result of [`Game::solve`]. Two solutions are equal if they have the same outcome, value and winning move.
 #[derive(Clone)]
 pub struct Solution {
     loaded: Loaded,
     pub(super) play: Play,
     pub(super) found: solve::Solution,
-    /// In a partizan game, this takes its place.
+    /// The solution of a partizan game, for which `found` is empty; or `None` for an impartial game.
     pub(super) partizan: Option<PartizanSolution>,
-    /// As text, once that is asked for.
+    /// The winning move as text, which is made on first use.
     winning_move: OnceLock<Option<String>>,
     notes: Notes,
 }
 
 impl Game {
-    /// Finds only who wins from the start, and how. That serves far larger games than [`Game::analyze`].
+    /// Finds who wins from the start, and by which move. This reaches far larger games than [`Game::analyze`].
     pub fn solve(&self, options: impl Into<SolveOptions>, limits: &Limits) -> Result<Solution, Error> {
         let Loaded { scheme, start } = &self.loaded;
         let budget = &limits.budget;
@@ -96,7 +97,8 @@ impl Game {
         })
     }
 
-    /// The same without planning, or `None` unless the game is a tiny one on a graph. The winning move may be another.
+    /// Solves a tiny game on a graph without planning its rule, or gives `None` for any other game and with the literal
+    /// engine. The winning move may differ from that of [`Game::solve`].
     pub(super) fn solve_if_tiny(&self, options: &SolveOptions) -> Option<Solution> {
         self.engine.tuning()?;
         let found = solve::Solution::of_tiny_game(&self.loaded.scheme, &self.loaded.start, options.play)?;
@@ -119,11 +121,13 @@ impl Solution {
         self.known_winner().expect("the solution is complete")
     }
 
+    /// Who wins from the start, or `None` if a limit kept that from being found.
     pub(super) fn known_winner(&self) -> Option<Winner> {
         self.partizan.as_ref().map_or(self.found.winner(), PartizanSolution::winner)
     }
 
-    /// Who wins if a given player starts, and a position to move to that wins, or else keeps a draw.
+    /// Who wins if `first` starts, and the position that `first` should move to in order to win or else to keep a draw.
+    /// The position is `None` if `first` has no such move.
     pub fn opening(&self, first: Player) -> (Winner, Option<Value>) {
         match self.partizan.as_ref().and_then(|found| found.openings[first as usize].as_ref()) {
             Some(opening) => {
@@ -133,28 +137,33 @@ impl Solution {
         }
     }
 
-    /// In normal play on a finite partizan game, the start's value.
+    /// The start's canonical value, or `None` unless the game is partizan and finite, play is normal, and a value was
+    /// asked for.
     pub fn value(&self) -> Option<GameValue> {
         self.partizan.as_ref()?.value.clone().map(GameValue)
     }
 
-    /// Who wins an impartial game without draws. A draw counts as [`Outcome::P`], for the next player cannot force a win.
+    /// Who wins an impartial game without draws. Any winner but [`Winner::Next`] gives [`Outcome::P`], so for a game
+    /// that is partizan or may be drawn, use [`Solution::winner`].
     pub fn outcome(&self) -> Outcome {
         if self.known_winner() == Some(Winner::Next) { Outcome::N } else { Outcome::P }
     }
 
-    /// The start's Grundy value, or `None` in misère play or if it is infinite.
+    /// The start's Grundy value, or `None` if it is infinite, in misère play, in a partizan game, or with
+    /// [`SolveOptions::only_outcome`].
     pub fn grundy(&self) -> Option<u64> {
         self.found.grundy(self.play)?.finite().map(u64::from)
     }
 
-    /// A position to move to that wins, or else keeps a draw, in a form that [`Game::at`] reads.
+    /// The position to move to in order to win, or else to keep a draw, as text that [`Game::at`] reads; or `None` if
+    /// there is no such move. A partizan game also gives `None`; use [`Solution::opening`].
     pub fn winning_move(&self) -> Option<&str> {
         let text = || self.found.winning_move.as_ref().map(|position| self.loaded.scheme.show_position(position));
         self.winning_move.get_or_init(text).as_deref()
     }
 
-    /// The same position, as a value.
+    /// The position to move to in order to win, or else to keep a draw; or `None` if there is no such move. A partizan
+    /// game also gives `None`; use [`Solution::opening`].
     pub fn winning_position(&self) -> Option<Value> {
         self.found.winning_move.as_ref().map(|position| Value::of_position(&self.loaded.scheme, position))
     }

@@ -22,7 +22,7 @@ impl Starter {
         Starter { text: starter::fresh(&name_for(file)), notes: Notes::default() }
     }
 
-    /// A copy of a game for that file, with its `use` paths mended to lead from there.
+    /// A copy of the game `from`, to be saved as `file`. Its `use` paths are rewritten so that they work from there.
     pub fn copy(from: &Rules, file: &Path, limits: &Limits) -> Result<Starter, Error> {
         let sources = &from.notes.sources;
         let original = from.module.board_span().file;
@@ -35,7 +35,7 @@ impl Starter {
         Ok(Starter { text, notes })
     }
 
-    /// The text.
+    /// The text of the new file.
     pub fn text(&self) -> &str {
         &self.text
     }

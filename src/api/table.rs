@@ -75,29 +75,30 @@ impl Table {
         Sheet { scheme: &self.scheme, table: &self.found, is_split: self.is_split }
     }
 
-    /// Its JSON without the field `rows`.
+    /// The report's JSON without the field `rows`.
     pub fn summary_json(&self) -> String {
         self.notes.json_with(())
     }
 
-    /// The names of the columns that [`Row::parts`] fills: one for each pile, part or summand. On `stones` and `heaps` a
-    /// position is not split, and its one column is `position`.
+    /// The names of the columns that [`Row::parts`] fills: one for each pile, part or summand. On `stones` and `heaps`
+    /// a position is not split, and its one column is `position`.
     pub fn part_names(&self) -> Vec<String> {
         Sheet { is_split: Sheet::may_split(&self.scheme), ..self.sheet() }.part_titles()
     }
 
-    /// The names of the further columns.
+    /// The names of the columns that [`TableOptions::columns`] added.
     pub fn column_names(&self) -> impl Iterator<Item = &str> {
         self.found.columns.iter().map(|(name, _)| name.as_str())
     }
 
-    /// The values of one of the further columns, one for each row.
+    /// The values of a column that [`TableOptions::columns`] added, one for each row; or `None` if no such column has
+    /// this name.
     pub fn column(&self, name: &str) -> Option<Vec<Value>> {
         let (_, values) = self.found.columns.iter().find(|column| column.0 == name)?;
         Some(values.iter().map(|value| Value::of(&self.scheme, value)).collect())
     }
 
-    /// The positions, ascending.
+    /// The positions with their values, in ascending order of position.
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
         self.found.rows.iter().flatten().enumerate().map(|(at, (position, values))| {
             Row::new(&self.scheme, position, values)

@@ -7,8 +7,9 @@ use crate::eval::{self, MAX_ELEMENTS, Position, Scheme, Set};
 
 /// A value of the language. It prints as the language writes it.
 ///
-/// A position is the list of its sizes on `piles` and `heaps`, the set of its stones on `stones`, a record on `state`, and
-/// the tuple of the summands' positions on `sum`. Wherever one is given, a list may stand for a set or a tuple, as in JSON.
+/// A position is the list of its sizes on `piles` and `heaps`, the set of its stones on `stones`, a record on `state`,
+/// and the tuple of the summands' positions on `sum`. Wherever a position is passed in, a list may stand for a set or a
+/// tuple, as in JSON.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Value {
@@ -16,15 +17,15 @@ pub enum Value {
     Int(i64),
     /// `true` or `false`.
     Bool(bool),
-    /// As in `"XO|OX"`.
+    /// A text, such as `"XO|OX"`.
     Text(String),
     /// A position on `state`, or some of its parts, as in `(pile = 7, limit = 2)`.
     Record(Vec<(String, Value)>),
-    /// As in `(1, 2)`.
+    /// A tuple, such as `(1, 2)`.
     Tuple(Vec<Value>),
-    /// As in `[3, 5, 8]`.
+    /// A list, such as `[3, 5, 8]`.
     List(Vec<Value>),
-    /// As in `{1, 4}`.
+    /// A set, such as `{1, 4}`.
     Set(BTreeSet<Value>),
     /// Text in the language, such as `X - {3}`, which is evaluated where it is used. In a result it is a game, a
     /// game value such as `value("{1|0}")`, or a range of more than 2²⁴ numbers.
@@ -76,7 +77,7 @@ impl Value {
 impl fmt::Display for Value {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let (open, items, close): (_, Vec<&Value>, _) = match self {
-            // Its digits alone are too large for a number.
+            // Without its sign this number overflows, so it could not be read back as a literal.
             Value::Int(i64::MIN) => return write!(formatter, "{} - 1", i64::MIN + 1),
             Value::Int(number) => return write!(formatter, "{number}"),
             Value::Bool(truth) => return write!(formatter, "{truth}"),

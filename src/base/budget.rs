@@ -1,4 +1,4 @@
-//! The one allowance of time and memory that everything which evaluates or explores draws on.
+//! The limits on time, memory and threads under which all evaluation and exploration runs.
 //!
 //! The library has no clock and no allocator of its own. Each check of the budget may ask the [`Host`] for the time and
 //! whether to stop, and reads a gauge of the memory in use.
@@ -11,6 +11,7 @@ use super::host::{Host, NoFiles};
 use super::threads::Team;
 use super::watch::{Stop, Watch};
 
+/// A memory limit, a team of threads, and the signal to stop. Clones share the threads and the signal.
 #[derive(Clone)]
 pub struct Budget {
     memory: usize,
@@ -25,12 +26,13 @@ impl Budget {
         Self { memory, in_use, team: Team::new(threads).into(), watch: Watch::new(Arc::new(NoFiles)).into() }
     }
 
-    /// The same memory and threads under another host. It starts afresh, with no timeout.
+    /// A budget with the same memory and threads, but another host. It has no timeout, and has not been stopped.
     pub fn with_host(&self, host: Arc<dyn Host>) -> Self {
         Self { watch: Watch::new(host).into(), ..self.clone() }
     }
 
-    /// One that stops when this does, or after `timeout`, and that can be stopped without stopping this.
+    /// A child budget, which stops when this budget does or after `timeout`. Stopping the child leaves this budget
+    /// running.
     pub fn inner(&self, timeout: Option<Duration>) -> Self {
         Self { watch: Watch::within(&self.watch, timeout).into(), ..self.clone() }
     }
@@ -39,22 +41,23 @@ impl Budget {
         &*self.watch.host
     }
 
-    /// The same memory and the same stop, for other threads.
+    /// This budget with a new team of `threads` threads. The two budgets stop together.
     pub fn with_threads(&self, threads: usize) -> Self {
         Self { team: Team::new(threads).into(), ..self.clone() }
     }
 
-    /// The same threads and the same stop, with other memory.
+    /// This budget with another memory limit. The two budgets stop together.
     pub fn with_memory(&self, memory: usize, in_use: fn() -> usize) -> Self {
         Self { memory, in_use, ..self.clone() }
     }
 
-    /// A little more memory, for work that must go on while a job beside it meets the limit.
+    /// This budget with an eighth more memory, for work that must go on while a parallel job reaches the limit.
     pub fn with_slack(&self) -> Self {
         self.with_memory(self.memory.saturating_add(self.memory / 8), self.in_use)
     }
 
-    /// At most `bytes` more memory than is in use, for work that is wanted only if it is small.
+    /// This budget, limited to `bytes` more than is in use now. It is for optional work that is worthwhile only if it
+    /// is small.
     pub fn at_most(&self, bytes: usize) -> Self {
         self.with_memory(self.memory.min((self.in_use)().saturating_add(bytes)), self.in_use)
     }
@@ -68,12 +71,13 @@ impl Budget {
         self.watch.stop(Stop::Interrupt);
     }
 
-    /// Whether some check has failed for another reason than memory.
+    /// Whether a timeout or an interrupt has already been noticed. Unlike [`Budget::must_stop`], this never asks the
+    /// host.
     pub fn has_stopped(&self) -> bool {
         self.watch.known_stop().is_some()
     }
 
-    /// Whether work must stop. It serves passes that can leave off at any point and still be right.
+    /// Whether time is up or work has been interrupted. It is for passes that can end at any point and still be right.
     #[inline]
     pub fn must_stop(&self) -> bool {
         self.watch.poll().is_some()
@@ -87,13 +91,14 @@ impl Budget {
         &self.team
     }
 
-    /// Fails if work must stop. Loops call it every few microseconds to milliseconds.
+    /// Fails if work must stop, or if too much memory is in use. Loops call this every few microseconds to
+    /// milliseconds.
     #[inline]
     pub fn check(&self) -> Result<()> {
         self.reserve(0)
     }
 
-    /// The same, after asking the host at once.
+    /// Like [`Budget::check`], but always asks the host first, which most checks skip.
     pub fn check_now(&self) -> Result<()> {
         self.watch.ask_host();
         self.check()
@@ -108,7 +113,8 @@ impl Budget {
         }
     }
 
-    /// Before one more entry goes into a hash table, which takes `bytes` more for each when it grows.
+    /// Checks the budget before an insertion into a hash table. A full table is about to grow, so `bytes` for each of
+    /// its entries must then fit.
     #[inline]
     pub fn reserve_entry(&self, (length, capacity): (usize, usize), bytes: usize) -> Result<()> {
         self.reserve(if length == capacity { bytes * length } else { 0 })
@@ -118,7 +124,7 @@ impl Budget {
         (self.in_use)().saturating_add(bytes) <= self.memory
     }
 
-    /// Whether `bytes` more would still leave a quarter free, for what cannot be forgotten.
+    /// Whether a cache may take `bytes` more. A quarter of the limit must stay free for data that cannot be recomputed.
     pub fn has_room_to_cache(&self, bytes: usize) -> bool {
         self.fits(bytes.saturating_add(self.memory / 4))
     }
@@ -163,6 +169,7 @@ impl Budget {
         self.check()
     }
 
+    /// The diagnostic for a timeout or an interrupt, or for the memory limit if `stop` is `None`.
     #[cold]
     fn exceeded(&self, stop: Option<Stop>) -> Diagnostic {
         let (code, message, remedy) = match stop {
@@ -183,7 +190,8 @@ impl Budget {
     }
 }
 
-/// Large tables are read at random, and with ordinary pages most reads also miss the address cache.
+/// Asks the kernel to back a table with huge pages. Large tables are read at random, so with ordinary pages most reads
+/// also miss the TLB.
 #[cfg(target_os = "linux")]
 fn prefer_huge_pages<T>(table: &Vec<T>) {
     const HUGE_PAGE: usize = 2 << 20;
@@ -199,7 +207,8 @@ fn prefer_huge_pages<T>(table: &Vec<T>) {
 #[cfg(not(target_os = "linux"))]
 fn prefer_huge_pages<T>(_: &[T]) {}
 
-/// Runs `work` with stack to spare. Every pass whose depth follows the text recurses through this.
+/// Runs `work`, on a new stack segment if little stack is left. Every pass that recurses as deep as the text is nested
+/// calls this.
 #[inline]
 pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(1 << 20, 8 << 20, work)

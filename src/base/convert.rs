@@ -1,10 +1,11 @@
 //! Conversions between integers that never cut a number short in silence. In a browser `usize` has only 32 bits.
 
 pub trait Convert: Copy {
-    /// As a size or an index. One that a 32-bit machine cannot hold becomes `isize::MAX`, which no table has room for.
+    /// The number as a size or an index. If its type is wider than `usize`, a number too large for `isize` becomes
+    /// `isize::MAX`, which no table has room for.
     fn to_usize(self) -> usize;
 
-    /// As a smaller type, in which the caller knows that it fits.
+    /// The number as a smaller type. This panics unless it fits, so the caller must know that it does.
     #[inline(always)]
     #[track_caller]
     fn narrow<T: TryFrom<Self>>(self) -> T {

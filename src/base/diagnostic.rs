@@ -21,7 +21,8 @@ pub enum Severity {
     Error,
 }
 
-/// Boxed, so that a `Result` in the evaluator is no larger than its value.
+/// An error, a limit, a failed claim or a warning. It is boxed so that a `Result` in the evaluator is no larger than
+/// its value.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnostic(Box<Details>);
 
@@ -30,10 +31,10 @@ pub struct Details {
     pub severity: Severity,
     pub code: Code,
     pub message: String,
-    /// The first is where the diagnostic is said to be.
+    /// The places to point at, each with a few words. The first is the primary location.
     pub labels: Vec<(Span, String)>,
     pub help: String,
-    /// Texts that an editor may offer in the place of some spans. Each is an alternative.
+    /// Quick fixes for an editor, each a span and its replacement. They are alternatives, not steps.
     pub fixes: Vec<(Span, String)>,
 }
 
@@ -51,17 +52,18 @@ impl Diagnostic {
         Self::new(Severity::Warning, code, message)
     }
 
+    /// Adds a label at `span`.
     pub fn at(mut self, span: Span, label: impl Into<String>) -> Self {
         self.0.labels.push((span, label.into()));
         self
     }
 
-    /// Points at `span`, unless the diagnostic already has a place or is no fault of the text.
+    /// Adds a label at `span`, but only to an error that has no label yet.
     pub fn or_at(self, span: Span, label: &str) -> Self {
         if self.labels.is_empty() && self.is_error() { self.at(span, label) } else { self }
     }
 
-    /// Gives it this help unless it has some.
+    /// Sets the help, unless the diagnostic already has help.
     pub fn or_help(self, help: &str) -> Self {
         if self.help.is_empty() { self.help(help) } else { self }
     }
@@ -71,7 +73,7 @@ impl Diagnostic {
         self
     }
 
-    /// Offers `text` in the place of the first label's span.
+    /// Adds a quick fix that replaces the first label's span by `text`.
     pub fn fix(self, text: impl Into<String>) -> Self {
         let span = self.span().expect("a diagnostic with a fix has a place");
         self.fix_at(span, text)
@@ -90,7 +92,7 @@ impl Diagnostic {
         self
     }
 
-    /// Says which of several runs it belongs to.
+    /// Prefixes the message with the run that it comes from, as in "with n = 3: …".
     pub fn within(mut self, run: &str) -> Self {
         self.0.message = format!("with {run}: {}", self.message);
         self
@@ -104,7 +106,7 @@ impl Diagnostic {
         self.severity == Severity::Error
     }
 
-    /// Whether it kept some result from being found.
+    /// Whether this is an error or a limit, either of which keeps a result from being found.
     pub fn is_failure(&self) -> bool {
         matches!(self.severity, Severity::Error | Severity::Limit)
     }
@@ -117,7 +119,7 @@ impl Diagnostic {
         self.code == Code::Interrupted
     }
 
-    /// Whether it tells that time is up, or that the user has interrupted.
+    /// Whether this is a timeout or an interrupt.
     pub fn is_stop(&self) -> bool {
         self.code == Code::Timeout || self.is_interrupt()
     }

@@ -6,11 +6,12 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::diagnostic::{Code, Diagnostic, Severity};
 
-/// What a byte that is not text is read as.
+/// The character that stands for invalid bytes in a decoded text.
 pub const STRAY: char = char::REPLACEMENT_CHARACTER;
 
+/// A file's text, with what is needed to save it again in the same encoding and with the same line endings.
 pub struct Decoded {
-    /// Its lines end in a line feed, and it has no byte-order mark.
+    /// The text, without a byte-order mark, and with every line ending turned into a line feed.
     pub text: String,
     /// Some bytes were not valid, and stand in the text as [`STRAY`].
     pub has_stray_bytes: bool,
@@ -20,7 +21,7 @@ pub struct Decoded {
 }
 
 impl Decoded {
-    /// The text, or `None` if it has a zero byte, as no text file does.
+    /// Decodes the bytes of a file, or gives `None` if the text has a NUL character, as no text file does.
     pub fn new(bytes: &[u8]) -> Option<Decoded> {
         let (text, _, has_stray_bytes) = UTF_8.decode(bytes);
         let marked_as = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
@@ -28,7 +29,8 @@ impl Decoded {
         (!text.contains('\0')).then(|| Decoded { text: with_line_feeds(&text), has_stray_bytes, marked_as, line_end })
     }
 
-    /// Another text, saved as this one was, or `None` if this one's stray bytes would be lost.
+    /// The bytes of `text` in this file's encoding and line endings, or `None` if the file had invalid bytes, which
+    /// saving would lose.
     pub fn encode(&self, text: &str) -> Option<Vec<u8>> {
         let mark = if self.marked_as.is_some() { "\u{FEFF}" } else { "" };
         let text = format!("{mark}{}", text.replace('\n', self.line_end));
@@ -42,7 +44,8 @@ impl Decoded {
 
 /// The text of a file that was saved in `encoding`, or `None` if its bytes are not valid there.
 ///
-/// What is valid UTF-8 already stays as it is: the whole file, or the code around a comment or a title that was pasted in.
+/// Text that is already valid UTF-8 is kept. That may be the whole file, a whole line, or the code before a comment or
+/// a string that was pasted in from another encoding.
 pub fn converted(bytes: &[u8], encoding: &'static Encoding) -> Option<String> {
     let (text, _, has_stray_bytes) = UTF_8.decode(bytes);
     if !has_stray_bytes && !text.contains('\0') {

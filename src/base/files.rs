@@ -11,7 +11,7 @@ use super::library;
 /// The largest file that is read, in bytes.
 pub const MAX_FILE_BYTES: usize = 4 << 20;
 
-/// The path itself, unless it leads to no file and `name` is that of a bundled game.
+/// Where to read a game from: `path`, or the bundled game called `name` if there is one and `path` is not a file.
 pub fn locate(host: &dyn Host, path: &Path, name: &Path) -> PathBuf {
     library::path(name).filter(|_| !host.is_file(path)).unwrap_or(path.to_path_buf())
 }
@@ -20,6 +20,7 @@ pub fn read_text(host: &dyn Host, path: &Path) -> Result<Decoded> {
     Decoded::new(&read_bytes(host, path)?).ok_or_else(|| not_text(path))
 }
 
+/// The contents of a bundled game or of one of the host's files. It fails past [`MAX_FILE_BYTES`].
 pub fn read_bytes(host: &dyn Host, path: &Path) -> Result<Vec<u8>> {
     if let Some(text) = library::text(path) {
         return Ok(text.into());

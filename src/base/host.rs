@@ -8,27 +8,31 @@ use std::time::Duration;
 /// The path that stands for standard input.
 pub const STANDARD_INPUT: &str = "<stdin>";
 
-/// What a program that embeds cgl supplies. Every method has a default, and together they allow no file and never stop.
+/// The services that a program which embeds cgl supplies. Every method has a default; with only the defaults, no file
+/// can be read and work is never interrupted.
 ///
 /// Work asks the host many times a second, on each of its threads, so no further thread is needed to stop it.
 pub trait Host: Send + Sync {
-    /// The bytes of a game or a table. The error's kind or text is shown as the reason. `@-` asks for the path `<stdin>`.
+    /// Opens a game or a table for reading. If that fails, the error's kind or text is shown as the reason. Standard
+    /// input, which an argument writes as `@-`, has the path `<stdin>`.
     fn open(&self, _path: &Path) -> io::Result<Box<dyn Read + '_>> {
         Err(io::Error::other("only bundled games can be used here"))
     }
 
-    /// The same for a file of any length, which is read once while work goes on. A read that has nothing yet may fail with
-    /// [`io::ErrorKind::Interrupted`], so that results are written and limits are looked at before it is tried again.
+    /// Opens a stream of any length, which is read once while work goes on. The default calls [`Host::open`].
+    ///
+    /// A read that has no data yet may fail with [`io::ErrorKind::Interrupted`]. cgl then writes the finished results,
+    /// checks its limits, and reads again.
     fn open_stream(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
         self.open(path)
     }
 
-    /// Whether there is a file at the path. It then takes the place of a bundled game of that name.
+    /// Whether there is a file at the path. Such a file takes precedence over a bundled game of the same name.
     fn is_file(&self, _path: &Path) -> bool {
         false
     }
 
-    /// One name for all the paths that lead to the same file.
+    /// The canonical path of a file, which must be the same for all the paths that lead to that file.
     fn identity(&self, path: &Path) -> PathBuf {
         path.to_path_buf()
     }
@@ -48,7 +52,7 @@ pub trait Host: Send + Sync {
         false
     }
 
-    /// Tells how many positions have been visited under these limits, about ten times a second while work goes on.
+    /// Receives the number of positions visited so far under these limits, about ten times a second while work goes on.
     fn progress(&self, _positions: u64) {}
 }
 

@@ -5,7 +5,9 @@ use std::ops::Add;
 
 use super::convert::Convert;
 
-/// The least number from 0 up that is not among `values`. It stores only those that come before their turn.
+/// The least number from 0 up that is not among `values`.
+///
+/// A value is stored only if it is greater than the mex of those before it, so 0, 1, 2, … in order allocate nothing.
 pub fn mex<N: Copy + Ord + Add<Output = N> + From<bool>>(values: impl IntoIterator<Item = N>) -> N {
     let past = |least: N, value: N| least + N::from(value == least);
     let mut least = N::from(false);
@@ -18,7 +20,7 @@ pub fn mex<N: Copy + Ord + Add<Output = N> + From<bool>>(values: impl IntoIterat
     early.into_iter().fold(least, past)
 }
 
-/// Values that come and go, with the missing ones at hand. It serves a range of options that slides along.
+/// A multiset of values that finds its mex quickly. It holds the values in a sliding window of options.
 #[derive(Default)]
 pub struct Multiset {
     counts: Vec<u32>,

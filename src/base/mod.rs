@@ -1,7 +1,9 @@
-//! What every layer needs: source texts, diagnostics, the budget of time and memory, and threads.
+//! The foundations that every other layer uses: source texts and spans, diagnostics, limits on time and memory, and
+//! threads.
 //!
-//! Nothing here knows what a game is. All that comes from outside the library, such as files and the time,
-//! comes through the [`host::Host`].
+//! Nothing here knows the rules of a game. Everything from outside the library, such as files and the time, comes
+//! through a [`host::Host`], which the embedding program supplies. Long work checks a [`budget::Budget`] often, and
+//! returns a [`diagnostic::Diagnostic`] once time or memory has run out, so no thread ever has to be killed.
 
 pub mod budget;
 mod code;

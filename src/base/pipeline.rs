@@ -1,6 +1,7 @@
-//! Does a stream of jobs on several threads, and keeps their order. If the system refuses a thread, the others do its part.
+//! Runs a stream of jobs on several threads, and gives the results in order. If the system refuses a thread, the other
+//! threads do its share.
 //!
-//! The workers wait for jobs, so they have threads of their own and not those of a pool.
+//! The workers block while they wait for jobs, so they have threads of their own and not those of a pool.
 
 use std::collections::VecDeque;
 use std::sync::Mutex;
@@ -8,20 +9,22 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 use std::time::Duration;
 
-/// Jobs that may be under way or finished while an earlier one is awaited.
+/// The most jobs that may have been put in without their results being taken.
 const WINDOW: usize = 1024;
+/// How long to sleep before blocking on a result that is not ready.
 const WAIT_DELAY: Duration = Duration::from_millis(2);
 
 /// Jobs go in, are done on several threads, and come out in the order in which they went in.
 pub struct Pipeline<'a, Job, Done> {
     work: &'a (dyn Fn(Job) -> Done + Sync),
-    /// It is `None` if this thread does the work.
+    /// The channel to the workers, or `None` if there are no workers and [`Pipeline::put`] does each job itself.
     queue: Option<mpsc::Sender<(Job, SyncSender<Done>)>>,
     pending: VecDeque<Receiver<Done>>,
 }
 
 impl<Job: Send, Done: Send> Pipeline<'_, Job, Done> {
-    /// Lends a pipeline to `feed`. Every job that was put in is done before this returns.
+    /// Starts workers that apply `work` to each job, and calls `feed` with the pipeline. Every job that `feed` puts in
+    /// is finished before this returns.
     pub fn run<T>(
         threads: usize,
         work: impl Fn(Job) -> Done + Sync,
@@ -32,7 +35,7 @@ impl<Job: Send, Done: Send> Pipeline<'_, Job, Done> {
         let next = || jobs.lock().expect("no thread panics").recv();
         let serve = || {
             while let Ok((job, result)) = next() {
-                // Nobody may be waiting for it any more.
+                // The receiver may have been dropped, if `feed` has returned early.
                 result.send(work(job)).ok();
             }
         };
@@ -58,18 +61,18 @@ impl<Job: Send, Done: Send> Pipeline<'_, Job, Done> {
         self.pending.len() >= WINDOW
     }
 
-    /// The oldest job's result, if it is ready.
+    /// The oldest job's result, or `None` if that job is not finished or no job is pending.
     pub fn ready(&mut self) -> Option<Done> {
         let done = self.pending.front()?.try_recv().ok()?;
         self.pending.pop_front();
         Some(done)
     }
 
-    /// Waits for the oldest job's result, if there is a job.
+    /// Waits for the oldest job's result, or gives `None` if no job is pending.
     pub fn wait(&mut self) -> Option<Done> {
         let awaited = self.pending.pop_front()?;
         let done = awaited.try_recv().or_else(|_| {
-            // To be woken for each of many short jobs would cost more than the jobs.
+            // Sleeping lets several short jobs finish. To be woken for each would cost more than the jobs.
             thread::sleep(WAIT_DELAY);
             awaited.recv()
         });

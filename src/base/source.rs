@@ -7,12 +7,12 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::encoding::{Decoded, with_line_feeds};
 
-/// Which text a span lies in. No two texts of one process share one, so the sources of two games can be joined.
+/// Identifies a source text. Ids are unique within the process, so the sources of two games can be joined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(u32);
 
 impl FileId {
-    /// For a text that is only scanned, and is in no [`Sources`].
+    /// The id of a text that is only scanned, and is stored in no [`Sources`].
     pub const NONE: FileId = FileId(0);
 
     fn fresh() -> FileId {
@@ -52,10 +52,10 @@ impl Span {
 
 /// A file, or an expression from the command line.
 pub struct SourceFile {
-    /// What messages call it.
+    /// The name that messages show: a path, or a flag such as `--at`.
     pub name: String,
     pub text: String,
-    /// It was read from a file, and not given as an argument.
+    /// Whether the text was read from a file, and not given as an argument.
     pub is_file: bool,
     pub has_stray_bytes: bool,
 }
@@ -77,7 +77,8 @@ pub struct Sources {
 }
 
 impl Sources {
-    /// Stores a text. A lone carriage return becomes a line feed, so that lines count alike everywhere.
+    /// Stores a text that was given as an argument. Line endings become line feeds, so that lines count alike
+    /// everywhere.
     pub fn add(&mut self, name: impl Into<String>, text: &str) -> FileId {
         let text = with_line_feeds(text.trim_start_matches('\u{FEFF}'));
         self.insert(SourceFile { name: name.into(), text, is_file: false, has_stray_bytes: false })

@@ -10,9 +10,10 @@ use super::diagnostic::Result;
 
 const MAX_THREADS: usize = 256;
 
+/// The calling thread and up to `size - 1` helper threads.
 pub struct Team {
     size: usize,
-    /// It is `None` if the system refuses every thread.
+    /// The pool of helpers, or `None` if the team has one thread or the system refuses to start any.
     helpers: OnceLock<Option<ThreadPool>>,
 }
 
@@ -25,14 +26,15 @@ impl Team {
         self.size
     }
 
+    /// Starts the pool on first use. Each time that the system refuses, it asks for half as many threads.
     fn helpers(&self) -> Option<&ThreadPool> {
         let counts = std::iter::successors(Some(self.size - 1), |count| Some(count / 2));
         let start = |count| ThreadPoolBuilder::new().num_threads(count).build().ok();
         self.helpers.get_or_init(|| counts.take_while(|&count| count > 0).find_map(start)).as_ref()
     }
 
-    /// Runs `work` on each item, the first on this thread. They may run one after another, so none may wait for
-    /// one that has not begun.
+    /// Runs `work` on each item in parallel, and gives the results in order. The first item runs on this thread. The
+    /// items may also run one after another, so none may wait for an item that has not begun.
     pub fn on_each<Item: Send, T: Send>(
         &self,
         items: impl IntoIterator<Item = Item>,
@@ -50,7 +52,7 @@ impl Team {
         jobs.into_iter().filter_map(|(_, result)| result).collect()
     }
 
-    /// Runs two jobs, side by side if there is a second thread to be had.
+    /// Runs two jobs, in parallel if the team has a second thread.
     pub fn join<A, B: Send>(&self, first: impl FnOnce() -> A, second: impl FnOnce() -> B + Send) -> (A, B) {
         let Some(helpers) = self.helpers() else { return (first(), second()) };
         let mut of_second = None;
@@ -61,7 +63,8 @@ impl Team {
         (of_first, of_second.expect("the scope waits for its job"))
     }
 
-    /// Shares out `0..length` in chunks. Each thread makes one state, in which it gathers what its chunks give.
+    /// Runs `work` in parallel on `0..length`, in chunks of `chunk` indices. Each thread calls `state` once, and
+    /// accumulates its results there. Gives the threads' states, or an error if a chunk fails.
     pub fn in_chunks<State: Send>(
         &self,
         (length, chunk): (usize, usize),

@@ -1,18 +1,24 @@
-//! Switches for the compiled engine's methods. Any setting gives the same answers, which the tests use.
+//! Switches for the compiled engine's fast paths. Every setting must give the same answers, so the tests switch fast
+//! paths off at random and compare.
 
 use flagset::{FlagSet, flags};
 
 flags! {
     /// A fast path that can be switched off.
     pub enum Method: u64 {
-        /// Making no plan for a board so small that the literal reading is quicker.
+        /// Skipping the planner on a board so small that evaluating the rule literally is quicker.
         Reading,
         /// Turning a rule into terms at all. Without it each clause is opaque.
         Lowering,
+        /// Generating the moves on named stones from a table of bit masks.
         Masks,
+        /// Trying for an unknown only the values that a condition of membership in a set allows.
         Members,
+        /// Trying for an unknown only the values that a congruence allows.
         Residues,
+        /// Trying for an unknown only the values that a condition of dividing a number allows.
         Divisors,
+        /// Replacing a costly condition on one quantity by the set of the values for which it holds.
         Tabulation,
         /// Planning anew for a rule that only shrinks, although its board would let it grow.
         Shrinking,
@@ -40,13 +46,17 @@ flags! {
         HeapAsPile,
         /// Searching on the moves that are left in place of the stones, where a move only blocks others.
         Blocking,
+        /// Compiling a claim like a rule, in place of evaluating it literally.
         CompiledClaims,
         /// Testing a condition on many positions at once.
         Columns,
         /// Filling a dense table of pile sizes.
         Dense,
+        /// In a dense table, handling all the steps along one line with one bit set of values.
         Rays,
+        /// In a dense table, handling "take any amount from each of these piles" with bit sets of values.
         Cones,
+        /// In a dense table, storing only sorted lists of sizes where the piles are interchangeable.
         Symmetry,
         /// Taking a flat game's misère values from its normal ones.
         Flatness,
@@ -56,7 +66,7 @@ flags! {
         Codes,
         /// Looking for most values only among the splits that have a rare heap.
         SparseSpace,
-        /// Marking the splits of many heaps on several threads.
+        /// Working out the splits of the next heaps in advance, on several threads.
         Ahead,
         /// Continuing a sequence by its proved period.
         Periods,
@@ -66,13 +76,13 @@ flags! {
         SeparatePiles,
         /// Splitting named stones into independent components.
         Components,
-        /// The same by shifts of a word, on a row or a grid.
+        /// Finding those components by shifts of a word, on a row or a grid.
         Lattices,
         /// Dropping the stones that a leaf can stand in for, where a move takes the two ends of an edge.
         SpareStones,
         /// Recognising a component that has been met in another place.
         CanonicalForms,
-        /// The same, faster, where only the graph of the stones matters.
+        /// Recognising such a component faster, where only the graph of its stones matters.
         GraphForms,
         /// Giving a position's value to its images under the board's automorphisms.
         Automorphisms,
@@ -90,9 +100,9 @@ flags! {
         Negatives,
         /// Finding who wins a partizan game by a search over whose turn it is.
         Turns,
-        /// Replacing the small components in that search by their values.
+        /// Replacing small components by their values, in the search of [`Method::Turns`].
         SmallValues,
-        /// Ending that search where one player has more safe moves than the other can have at all.
+        /// Ending the search of [`Method::Turns`] where one player has more safe moves than the other can have at all.
         SafeMoves,
     }
 }
@@ -103,7 +113,7 @@ pub enum Effort {
     None,
     Alternatives,
     Full,
-    /// Also every "or" that says nothing of B, in the hope of refuting the whole.
+    /// Like `Full`, but also splits each "or" that does not mention B, to show that the condition is never true.
     Refute,
 }
 
@@ -114,6 +124,7 @@ pub struct Tuning {
     pub effort: Effort,
     /// Use each method wherever it is right, even on a game too small to gain.
     pub eager: bool,
+    /// The fast paths that are switched off.
     pub off: FlagSet<Method>,
 }
 

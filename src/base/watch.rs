@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::host::Host;
 
-/// Reading the clock takes about 25 ns, so while checks come quickly, this many pass between two that ask the host.
+/// While checks come quickly, this many are skipped between two that ask the host. Reading the clock takes about 25 ns.
 const SKIPPED_CHECKS: u32 = 31;
 /// Checks come quickly if the host was last asked less than this long ago.
 const RECENTLY: Duration = Duration::from_millis(1);
@@ -25,13 +25,15 @@ pub enum Stop {
     Interrupt,
 }
 
+/// The stop signal of a budget. It is raised by a timeout, by the host, by an outer watch or by [`Watch::stop`], and
+/// stays raised.
 pub struct Watch {
     pub host: Arc<dyn Host>,
     stop: OnceLock<Stop>,
-    /// When it began by the host's clock, and the time allowed from then.
+    /// When the watch was made, by the host's clock. The timeout counts from then.
     began: Duration,
     timeout: Option<Duration>,
-    /// Whatever stops that one stops this one.
+    /// The parent watch. Whatever stops the parent stops this watch too.
     outer: Option<Arc<Watch>>,
     progress: Arc<Progress>,
 }
@@ -48,7 +50,7 @@ impl Watch {
         Watch { host, stop: OnceLock::new(), began, timeout: None, outer: None, progress }
     }
 
-    /// One that can be stopped without stopping `outer`, and stops by itself after `timeout`.
+    /// A child of `outer`, which stops when `outer` does or after `timeout`. Stopping the child leaves `outer` running.
     pub fn within(outer: &Arc<Watch>, timeout: Option<Duration>) -> Watch {
         let progress = outer.progress.clone();
         Watch {
@@ -64,13 +66,13 @@ impl Watch {
         self.stop.get_or_init(|| why);
     }
 
-    /// Why work must stop, as far as is known without asking the host.
+    /// Why work must stop, or `None` if no reason is known yet. This does not ask the host.
     #[inline]
     pub fn known_stop(&self) -> Option<Stop> {
         self.stop.get().copied()
     }
 
-    /// Why work must stop. It asks the host if that is due.
+    /// Why work must stop, or `None` if it may go on. Only some calls ask the host.
     #[inline]
     pub fn poll(&self) -> Option<Stop> {
         match CHECKS_TO_SKIP.get().checked_sub(1) {
@@ -80,10 +82,12 @@ impl Watch {
         self.known_stop()
     }
 
+    /// Adds to the number of positions that is reported as progress.
     pub fn count(&self, positions: u64) {
         self.progress.positions.fetch_add(positions, Ordering::Relaxed);
     }
 
+    /// Reads the clock, raises the stop signal if there is a reason to, and reports progress if that is due.
     #[cold]
     pub fn ask_host(&self) {
         let now = self.host.now();

@@ -46,7 +46,7 @@ pub fn shorten(text: &str, limit: usize) -> String {
     text.chars().take(limit - 1).chain(['…']).collect()
 }
 
-/// The candidate that `word` is most likely a slip for, if any is close.
+/// The candidate of which `word` is most likely a misspelling, or `None` if no candidate is close.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let lower = word.to_lowercase();
     let length = lower.chars().count();

@@ -1,11 +1,12 @@
-//! The system's allocator, with a count of the bytes in use. The limits read it, and stop work before an allocation can fail.
+//! The system's allocator, with a count of the bytes in use. The limits read that count, and stop work before an
+//! allocation can fail.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicIsize, Ordering};
 
-/// A thread adds to the shared count only once its own has passed this. With one shared count for every allocation, as
-/// the crate `cap` has, two threads spend a sixth of a family's time on it.
+/// A thread updates the shared count only once its own change has reached this many bytes. If every allocation updated
+/// it, as with the crate `cap`, two threads would spend a sixth of a family's time on that.
 const FLUSH_THRESHOLD: isize = 1 << 14;
 
 static IN_USE: AtomicIsize = AtomicIsize::new(0);
@@ -14,7 +15,8 @@ thread_local! {
     static UNCOUNTED: Cell<isize> = const { Cell::new(0) };
 }
 
-/// The allocator. It passes each change in the bytes that a thread holds to this function, which must not allocate.
+/// The counting allocator. It reports changes in the bytes in use to the function that it holds, which must not
+/// allocate.
 pub struct Counting(pub fn(isize));
 
 pub fn count_in_process(bytes: isize) {
@@ -42,7 +44,7 @@ impl Counting {
         (self.0)(UNCOUNTED.take());
     }
 
-    /// Counts a block unless it is null.
+    /// Counts `bytes` unless the allocation has failed, and gives `block` back.
     #[inline]
     fn counted(&self, block: *mut u8, bytes: isize) -> *mut u8 {
         self.count(if block.is_null() { 0 } else { bytes });
@@ -50,7 +52,8 @@ impl Counting {
     }
 }
 
-// SAFETY: each call goes to the system's allocator as it is. Counting allocates nothing, and a size is at most `isize::MAX`.
+// SAFETY: each call goes to the system's allocator as it is. Counting allocates nothing, and a size is at most
+// `isize::MAX`.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         self.counted(unsafe { System.alloc(layout) }, layout.size().cast_signed())

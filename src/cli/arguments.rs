@@ -260,6 +260,7 @@ pub enum Command {
 }
 
 impl Command {
+    /// The flags that most commands share. A command that lacks some of them gets their defaults.
     pub fn common(&self) -> Common {
         match self {
             Command::List { output } | Command::New { output, .. } | Command::Fmt(FormatFlags { output, .. }) => {
@@ -284,6 +285,7 @@ impl Command {
         }
     }
 
+    /// Whether the command can write its result in this format.
     pub fn writes(&self, format: FormatName) -> bool {
         match self {
             Command::Play { .. } => format == FormatName::Text,

@@ -16,6 +16,7 @@ use super::flags::{Drawing, Pair, PlayerName, Plotting};
 use super::session::{Session, as_report, settings};
 
 impl Session<'_> {
+    /// Runs a command, writes its result, and gives the exit status.
     pub fn dispatch(&mut self, command: &Command) -> io::Result<u8> {
         let scope = self.scope();
         match command {

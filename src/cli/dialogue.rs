@@ -7,7 +7,7 @@ use cgl::{Format, MatchOptions};
 
 use super::session::Session;
 
-/// Of a longer line, the rest is dropped and the line refused.
+/// The longest line that is read, in bytes. A longer line is discarded, and answered as one that is not a move.
 const MAX_LINE: u64 = 1 << 16;
 
 impl Session<'_> {
@@ -32,7 +32,7 @@ impl Session<'_> {
         write!(self.out, "Your move> ").and_then(|()| self.out.flush())?;
         let mut input = io::stdin().lock();
         let mut bytes = Vec::new();
-        // Input that cannot be read has ended.
+        // A failed read counts as the end of the input.
         let length =
             self.terminal.while_waiting(|| input.by_ref().take(MAX_LINE).read_until(b'\n', &mut bytes)).unwrap_or(0);
         if length as u64 == MAX_LINE && !bytes.ends_with(b"\n") {

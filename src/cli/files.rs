@@ -60,7 +60,8 @@ pub fn format(paths: &[PathBuf], options: FormatOptions, limits: &Limits) -> Res
     Ok(formatting)
 }
 
-/// The checkpoint in a file, which need not be there yet. It fails if the file could not be replaced, so that no work is done in vain.
+/// The checkpoint at `path`, where there need not be a file yet. It fails if the file could not be replaced, so that no
+/// work is done in vain.
 pub fn checkpoint(path: &Path, interval: Option<Duration>) -> Result<Checkpoint, Error> {
     let unreadable = |cause: String| {
         Error::unreadable_file(format!("cannot read the checkpoint `{}`: {cause}", path.display()), "name another file")

@@ -10,7 +10,7 @@ use super::flags::{Family, Saving};
 use super::session::Session;
 
 impl Session<'_> {
-    /// Asks the question of one game, or of each game of a family with these options.
+    /// Asks the question of one game, or of each game of a family if `family` is given. Only a family uses `options`.
     pub fn long_work(
         &mut self,
         game: &Path,
@@ -72,7 +72,8 @@ impl Session<'_> {
         let tally = sweep.write(self.format(), self.out, &self.limits)?;
         self.terminal.hide_progress();
         let flushed = self.out.flush();
-        // The table must stay a table, and the status stands even if nobody can read the tally.
+        // In CSV and LaTeX the tally goes to standard error, so that the output stays a table. A failure to write it
+        // does not change the status.
         if matches!(self.format(), Format::Csv | Format::Latex) {
             tally.write(Format::Text, &mut io::stderr()).ok();
         }

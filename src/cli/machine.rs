@@ -17,6 +17,7 @@ const PROGRAM_BYTES: u64 = 160 << 20;
 #[derive(Clone, Copy)]
 pub struct Allowance(usize);
 
+/// The memory and thread limits for these flags on this machine.
 pub fn limits(common: &Common) -> Limits {
     address_space().into_iter().for_each(limit_arenas);
     let memory = Allowance::now(|| 0).limit(common.max_memory);
@@ -29,8 +30,9 @@ pub fn cores() -> usize {
 }
 
 impl Allowance {
-    /// The least of the machine's memory, its control groups', and what a limit on the address space leaves. If there is
-    /// such a limit, `taken_by_others` tells how much of that space is taken by other code in the process.
+    /// The least of the machine's memory, its control groups' limits, and what is left under the limit on the address
+    /// space. `taken_by_others` gives the address space that other code in the process uses, and is called only if that
+    /// space is limited.
     pub fn now(taken_by_others: impl FnOnce() -> u64) -> Allowance {
         static OF_MACHINE: LazyLock<Option<u64>> = LazyLock::new(memory_of_machine);
         let left = address_space().map(|limit| {
@@ -41,18 +43,20 @@ impl Allowance {
         Allowance(least.and_then(|bytes| bytes.try_into().ok()).unwrap_or(usize::MAX))
     }
 
-    /// What all work together may use. Past the whole allowance, the system would kill the process.
+    /// The bytes that all work together may use. It leaves a margin, because past the allowance the system would kill
+    /// the process.
     pub fn ceiling(self) -> usize {
         self.0 / 5 * 4
     }
 
-    /// What one piece of work may use, if `--max-memory` is `asked`.
+    /// The bytes that one piece of work may use: `asked` from `--max-memory`, up to the ceiling, or by default half of
+    /// the allowance.
     pub fn limit(self, asked: Option<usize>) -> usize {
         asked.map_or(self.0 / 2, |asked| asked.min(self.ceiling()))
     }
 }
 
-/// The least limit of this process on its own address space.
+/// The lower of the process's limits on its address space and on its data, or `None` if it has neither limit.
 fn address_space() -> Option<u64> {
     #[cfg(unix)]
     return [rlimit::Resource::AS, rlimit::Resource::DATA]
@@ -84,8 +88,9 @@ fn own_group(system: &mut System) -> Option<sysinfo::CGroupLimits> {
     system.process(own)?.cgroup_limits()
 }
 
-/// glibc would set aside 64 MB of address space for each thread. Threads that share an arena wait for each other, which
-/// makes a `sweep` three times as slow, so it may have one for each GB.
+/// Limits glibc to one malloc arena for each GB of address space. By default it would reserve 64 MB for each thread. A
+/// single arena would not do, because threads that share one wait for each other, which makes a `sweep` three times as
+/// slow.
 fn limit_arenas(address_space: u64) {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: this only sets an option of the allocator, and no other thread has started.

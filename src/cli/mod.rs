@@ -1,7 +1,8 @@
 //! The command line. Only this folder writes files, and touches the terminal, the clock and signals.
 //!
-//! clap reads the words into a `Command`, a `Session` turns that into one call of the library, and the result goes to
-//! standard output. The Python module compiles this folder too: it runs the command, and uses the public modules.
+//! clap parses the arguments into a `Command`. A `Session` turns that into one call of the library, writes the result
+//! to standard output and the diagnostics to standard error, and gives the exit status. The Python module compiles this
+//! folder too: it runs the command, and uses the public modules.
 
 pub mod allocator;
 mod arguments;
@@ -49,7 +50,7 @@ pub fn run(words: &[OsString]) -> u8 {
     }
 }
 
-/// Help, the version, or a faulty command line.
+/// Prints the help, the version or the error that clap gave in place of a command, and gives the exit status.
 fn usage(error: &clap::Error, words: &[OsString], out: &mut dyn Write) -> io::Result<u8> {
     if !error.use_stderr() {
         return error.print().map(|()| 0);

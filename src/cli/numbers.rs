@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use cgl::Audit;
 
+/// Reads an amount of memory such as `500M` or `2GiB`, in bytes.
 pub fn size(text: &str) -> Result<usize, String> {
     let upper = text.trim().to_uppercase();
     let bare = upper.trim_end_matches('B').trim_end_matches('I');
@@ -18,6 +19,7 @@ pub fn size(text: &str) -> Result<usize, String> {
     }
 }
 
+/// Reads the size of a pile or heap, such as `5000` or `10^6`.
 pub fn stones(text: &str) -> Result<u64, &'static str> {
     let whole = |text: &str| text.trim().replace('_', "").parse::<u64>().ok();
     let power = |(base, exponent): (&str, &str)| whole(base)?.checked_pow(whole(exponent)?.try_into().ok()?);
@@ -41,6 +43,7 @@ pub fn audit(text: &str) -> Result<Audit, &'static str> {
         .ok_or("write a number of positions, such as 100, or `all`")
 }
 
+/// Reads the most elements that a misère quotient may have.
 pub fn order(text: &str) -> Result<u16, &'static str> {
     text.trim().parse().ok().filter(|&order| order > 0).ok_or("write a whole number from 1 to 65535")
 }

@@ -15,7 +15,8 @@ enum Target {
     Stream,
 }
 
-/// Replaces the file, or the one that a link leads to, by what `write` writes. It keeps its permissions.
+/// Atomically replaces the file at `path` by what `write` writes. A symbolic link to a file is followed, and the file
+/// keeps its permissions. A pipe or a device is written to directly.
 pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
     let replaced = target(path).and_then(|target| {
         let Target::File(target, permissions) = target else { return fill(&File::create(path)?, write) };
@@ -26,7 +27,7 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>
     replaced.map_err(|error| failure(path, &error))
 }
 
-/// Writes a file that is not there yet.
+/// Writes a new file, and fails if one is already at `path`.
 pub fn create(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
     let written =
         write_temporary(path, write).and_then(|new| new.persist_noclobber(path).map_err(|failure| failure.error));
@@ -54,7 +55,7 @@ fn target(path: &Path) -> io::Result<Target> {
     }
 }
 
-/// An empty file in the folder of `path`, which is removed again unless it is given a name.
+/// An empty temporary file in the folder of `path`, which is removed again unless it is persisted.
 fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
@@ -63,6 +64,7 @@ fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
     builder.prefix(".cgl-").tempfile_in(folder.unwrap_or(Path::new(".")))
 }
 
+/// A temporary file in the folder of `path`, filled by `write` and synced to the disk.
 fn write_temporary(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<NamedTempFile> {
     let new = temporary_beside(path)?;
     fill(new.as_file(), write)?;

@@ -11,6 +11,7 @@ use super::flags::{Common, EngineName, FormatName};
 use super::machine;
 use super::terminal::{Terminal, has_colour, path_for};
 
+/// One run of a command, with its shared flags, its limits and its standard output.
 pub struct Session<'a> {
     pub common: Common,
     pub terminal: Arc<Terminal>,
@@ -63,7 +64,7 @@ impl<'a> Session<'a> {
         if self.common.all { Scope::All } else { Scope::Reachable }
     }
 
-    /// `-p`, `--at` and `--engine`.
+    /// The settings that `-p`, `--at` and `--engine` give.
     pub fn settings(&self) -> Settings {
         settings(&self.common.params, self.common.at.as_ref()).engine(match self.common.engine {
             EngineName::Auto => Engine::Auto,
@@ -89,7 +90,7 @@ impl<'a> Session<'a> {
         self.show(as_report(&answer))
     }
 
-    /// Writes a report, as far as it has one in the chosen format, and ends.
+    /// Writes a report if it supports the chosen format, then its diagnostics, and gives the exit status.
     pub fn show(&mut self, report: &dyn Report) -> io::Result<u8> {
         self.terminal.end_work();
         let format = self.format();
@@ -97,7 +98,8 @@ impl<'a> Session<'a> {
         self.end(report, written)
     }
 
-    /// Once the result has been written: writes the diagnostics, which thus stay in view, and gives the exit status.
+    /// Writes the diagnostics, and gives the exit status. They come after the result so that they stay in view.
+    /// `written` is the outcome of writing that result.
     pub fn end(&mut self, report: &dyn Report, written: io::Result<()>) -> io::Result<u8> {
         self.terminal.end_work();
         let written = written.and_then(|()| self.out.flush());
@@ -116,7 +118,7 @@ pub fn settings(assignments: &[String], start: Option<&String>) -> Settings {
     start.map(Value::expression).into_iter().fold(settings, Settings::at)
 }
 
-/// The answer, or the error in its place.
+/// The answer or the error, whichever there is, as a report.
 pub fn as_report(answer: &Result<impl Report, Error>) -> &dyn Report {
     match answer {
         Ok(report) => report,

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 const READ_TIMEOUT: Duration = Duration::from_millis(50);
 
-/// A read that would have to wait fails with [`io::ErrorKind::Interrupted`].
+/// Standard input, which a thread of its own reads. A read that gets no data within [`READ_TIMEOUT`] fails with
+/// [`io::ErrorKind::Interrupted`].
 pub struct Stream {
     chunks: Receiver<io::Result<Vec<u8>>>,
     current: Cursor<Vec<u8>>,

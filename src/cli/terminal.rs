@@ -13,15 +13,18 @@ use super::standard_input::Stream;
 
 /// The path that stands for standard input in messages.
 pub const STANDARD_INPUT: &str = "<stdin>";
-/// More than the library takes of any file that it reads whole.
+/// The most bytes that are read from standard input as a whole file. It exceeds the library's limit, so that the
+/// library can refuse a larger input.
 const MAX_INPUT: u64 = 8 << 20;
 /// Work shorter than this shows no progress.
 const QUIET: Duration = Duration::from_millis(700);
-/// Signals that come closer than this count as one, for a shell or a scheduler may send to both the process and its group.
+/// Signals that come closer than this count as one, for a shell or a scheduler may send to both the process and its
+/// group.
 const SAME_SIGNAL: Duration = Duration::from_millis(500);
 /// After a signal, input that is being waited for has this long to arrive.
 const GRACE: Duration = Duration::from_millis(200);
 
+/// The [`Host`] of the command.
 pub struct Terminal {
     began: Instant,
     /// When the first signal came.
@@ -36,7 +39,8 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    /// From now on SIGINT, SIGTERM and SIGHUP stop the work, so that what is known can be written.
+    /// Installs the signal handlers. From then on SIGINT, SIGTERM and SIGHUP stop the work, so that a partial result
+    /// can be written.
     pub fn new(writes_json: bool) -> Arc<Terminal> {
         let terminal = Arc::new(Terminal {
             began: Instant::now(),
@@ -53,6 +57,8 @@ impl Terminal {
         terminal
     }
 
+    /// The first signal asks the work to stop. The process exits at a second signal, or if it is waiting for input or
+    /// showing its result on a terminal.
     fn on_signal(&self, writes_json: bool) {
         let is_second_signal = self.signalled.get_or_init(Instant::now).elapsed() > SAME_SIGNAL;
         if is_second_signal || self.is_showing.load(Ordering::Relaxed) {
@@ -73,7 +79,8 @@ impl Terminal {
         }
     }
 
-    /// Waits for standard input. A signal then ends the process at once.
+    /// Runs `wait`, which blocks on standard input. Meanwhile a signal ends the process, since no limit is being
+    /// checked.
     pub fn while_waiting<T>(&self, wait: impl FnOnce() -> T) -> T {
         self.is_waiting.store(true, Ordering::Relaxed);
         let result = wait();
@@ -86,7 +93,8 @@ impl Terminal {
         self.progress.set_draw_target(ProgressDrawTarget::hidden());
     }
 
-    /// The result is about to be written. To a file or a pipe it is written whole, whatever signal comes first.
+    /// Marks the end of the work, just before the result is written. A first signal now ends output to a terminal, but
+    /// lets output to a file or a pipe finish.
     pub fn end_work(&self) {
         self.hide_progress();
         self.is_showing.store(io::stdout().is_terminal(), Ordering::Relaxed);

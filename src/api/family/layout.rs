@@ -15,7 +15,8 @@ use crate::render::json;
 use crate::render::partizan::first_word;
 
 impl Sweep {
-    /// The fields of the question's JSON that hold single values. `sweep` has columns of its own.
+    /// The scalar fields of the answer's JSON, which become the columns. An analysis has none, because its columns are
+    /// chosen apart.
     fn single_fields(&self) -> &'static [&'static str] {
         match &self.options.question {
             Question::Analyze => &[],
@@ -71,6 +72,8 @@ impl Sweep {
         }
     }
 
+    /// One row as text, CSV or JSON. A limit that is reached while listing its values is added to the row's
+    /// diagnostics.
     pub(super) fn text_of(
         &self,
         format: Format,
@@ -102,6 +105,7 @@ impl Sweep {
         String::from_utf8(bytes).expect("a row is text")
     }
 
+    /// The cells that come from the answer itself, and not from `--column`.
     fn own_cells(&self, format: Format, columns: &[Column], row: &FamilyRow, answer: &Answer) -> Vec<String> {
         let mut cells = match answer.overview() {
             Some(overview) if format == Format::Text => text::overview_text(overview, row.loaded.is_some()),
@@ -147,13 +151,14 @@ impl Sweep {
 }
 
 impl Answer {
-    /// The values of an impartial game's sequence, unless that is a summary.
+    /// The Grundy values to list in a row's JSON, or `None` unless the answer is an impartial game's sequence and no
+    /// summary.
     fn listed_values(&self, budget: &Budget) -> Result<Option<Vec<Option<u32>>>> {
         let Answer::Sequence(sequence) = self else { return Ok(None) };
         sequence.listed_values(budget, Ok)
     }
 
-    /// One of the fields that hold single values, or `None` where JSON has `null`.
+    /// The text of one of [`Sweep::single_fields`], or `None` where the JSON has `null`.
     fn cell(&self, field: &str) -> Option<String> {
         let period = match self {
             Answer::Sequence(sequence) => sequence.period(),

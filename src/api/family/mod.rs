@@ -1,6 +1,8 @@
-//! Families: one row for each value of some parameters, or for each graph of a stream. Rows are handed over as they finish.
+//! Families of games: one row for each value of some parameters, or for each graph of a stream.
 //!
-//! `sweep` analyses each row's game. `solve`, `sequence` and `quotient` ask their own [`Question`] of it.
+//! A [`Sweep`] binds each row's game, and asks it the same [`Question`]: an analysis, a solution, a sequence or a
+//! quotient. Rows are worked out in parallel, and are handed over or written in order as they finish. Without a
+//! checkpoint, only a [`Tally`] of them is kept, so a family may be far larger than memory.
 
 mod layout;
 mod question;
@@ -38,11 +40,12 @@ options! {
         claims: bool = true,
         /// `(I, N)` takes only every N-th row, from the I-th. Rows count from 1.
         shard: (u64, u64) = (1, 1),
-        /// Keeps only the rows of which this is true, with `A` the start, and those that fail. The tally counts all.
+        /// Keeps only the rows of which this condition is true, with `A` the start. A row with an error or a limit is
+        /// always kept, and the tally counts every row.
         filter: Option<String> = None,
         /// Further columns, each written `NAME=EXPR` as for `--column`.
         columns: Vec<String> = Vec::new(),
-        /// Where [`Sweep::write`] keeps the finished rows, and goes on from.
+        /// The checkpoint that [`Sweep::write`] resumes from, and saves the finished rows to.
         checkpoint: Option<Checkpoint> = None,
     }
 }
@@ -55,7 +58,7 @@ pub struct Sweep {
     options: SweepOptions,
     filter: Option<Body>,
     columns: Vec<(String, Body)>,
-    /// The texts that say which games it has, as a checkpoint names them.
+    /// The arguments that define the family, by which a checkpoint is matched to it.
     texts: serde_json::Value,
     notes: Notes,
 }
@@ -63,13 +66,13 @@ pub struct Sweep {
 /// How a [`Sweep`] ended: how many rows there were of each kind, and the first diagnostic of each kind.
 pub struct Tally {
     found: analysis::Tally,
-    /// The names of the counts that its question has.
+    /// The names of the counts that apply to the sweep's question.
     counts: &'static [&'static str],
     notes: Notes,
 }
 
 impl Rules {
-    /// Prepares a sweep. `over` gives the parameters their values, as after `forall`: `m, n in 0..7`, say.
+    /// Prepares a sweep over the values of some parameters. `over` is written as after `forall`: `m, n in 0..7`, say.
     /// The settings are evaluated anew in each row.
     pub fn sweep(
         &self,
@@ -81,8 +84,8 @@ impl Rules {
         self.family(Some(over), None, settings, options, limits)
     }
 
-    /// The same for each graph of a graph6, sparse6 or digraph6 file. `each` is `NAME=@FILE`, and the file comes from
-    /// [`Host::open_stream`](crate::Host::open_stream) once the sweep runs.
+    /// Prepares a sweep over the graphs of a graph6, sparse6 or digraph6 file. `each` is `NAME=@FILE`, and the file
+    /// comes from [`Host::open_stream`](crate::Host::open_stream) once the sweep runs.
     pub fn sweep_graphs(
         &self,
         each: &str,
@@ -93,6 +96,7 @@ impl Rules {
         self.family(None, Some(each), settings, options, limits)
     }
 
+    /// Prepares a sweep of either kind. Exactly one of `over` and `each` is given.
     fn family(
         &self,
         over: Option<&str>,
@@ -142,7 +146,8 @@ impl Rules {
 }
 
 impl Sweep {
-    /// Works on the rows with all the threads allowed, and hands each that is kept to `take` in order. It stops if that fails.
+    /// Works out the rows on all the threads allowed, and passes each kept row to `take`, in order. If `take` fails,
+    /// the sweep stops and gives that error.
     pub fn run<E>(&self, limits: &Limits, mut take: impl FnMut(SweepRow) -> Result<(), E>) -> Result<Tally, E> {
         let deliver = |event: Event<Answered>, _: &Digest| match event {
             Event::Row(row, answered) if answered.is_kept => take(SweepRow { sweep: self, row, answered: &answered }),
@@ -151,7 +156,8 @@ impl Sweep {
         self.run_with(None, limits, |row, budget| self.answer(row, budget), deliver).map(|(tally, _)| tally)
     }
 
-    /// `earlier` is the digest of the rows that are passed over.
+    /// Runs `make` on each row in parallel, and `deliver` on the results in order. When resuming, `earlier` is the
+    /// digest of the rows that an earlier run finished, which are skipped.
     fn run_with<T: Send, E>(
         &self,
         earlier: Option<Digest>,
@@ -190,7 +196,7 @@ impl Tally {
         self.found.rows
     }
 
-    /// Whether that is all of them. A timeout or a stop cuts a sweep short.
+    /// Whether every row was finished. A timeout or an interrupt cuts a sweep short.
     pub fn is_finished(&self) -> bool {
         self.found.finished
     }

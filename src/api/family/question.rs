@@ -1,4 +1,4 @@
-//! What a family asks of each of its games, and the answer for one.
+//! The question that a family asks of each of its games, and the answer for one game.
 
 use serde_json::json;
 
@@ -36,10 +36,11 @@ pub(super) enum Answer {
     Solution(Box<Solution>),
     Sequence(Box<Sequence>),
     Quotient(Box<Quotient>),
-    /// The row of one of the last three questions has an error or a limit.
+    /// The row has an error or a limit. A row of [`Question::Analyze`] keeps a partial overview instead.
     Missing,
 }
 
+/// A row's answer, with the results of `--where` and `--column`.
 pub(super) struct Answered {
     pub answer: Answer,
     /// The values of the further columns, unless the row has failed or is not kept.
@@ -48,7 +49,8 @@ pub(super) struct Answered {
 }
 
 impl Question {
-    /// The scope that its provenance has. `chosen` is that of an analysis.
+    /// The scope that the provenance records. `chosen` is the scope in the sweep's options, which only an analysis
+    /// uses.
     pub(super) fn scope(&self, chosen: Scope) -> Scope {
         match self {
             Question::Analyze => chosen,
@@ -58,7 +60,7 @@ impl Question {
         }
     }
 
-    /// The counts of the tally that mean something for it.
+    /// The names of the tally's counts that apply to this question.
     pub(super) fn counts(&self) -> &'static [&'static str] {
         match self {
             Question::Analyze => &[
@@ -80,7 +82,7 @@ impl Question {
         }
     }
 
-    /// All that its rows depend on, as a checkpoint names it.
+    /// The options that the rows depend on, by which a checkpoint is matched to the question.
     pub(super) fn as_json(&self, with_claims: bool) -> serde_json::Value {
         match self {
             Question::Analyze => json!({"command": "sweep", "claims": with_claims}),
@@ -179,7 +181,8 @@ impl Answer {
         }
     }
 
-    /// What it knows of a position, so that `--where` and `--column` need not solve that again.
+    /// The result of a query such as `grundy(A)`, or `None` if this answer does not contain it. It spares `--where` and
+    /// `--column` from solving a position again.
     fn known_value(&self, query: Query, position: &Position, is_start: bool) -> Option<Value> {
         match (self, query) {
             (Answer::Sequence(sequence), Query::Grundy) => {

@@ -6,7 +6,8 @@ use crate::analysis::FamilyRow;
 use crate::api::{Diagnostic, GameValue, Play, Quotient, Sequence, Solution, Value, Winner};
 use crate::input::{Member, Members};
 
-/// One row of a [`Sweep`]. It lacks what its question does not ask, and if it failed, some more.
+/// One row of a [`Sweep`]. A method gives `None` if the sweep's question does not find that value, or if an error or a
+/// limit kept it from being found.
 pub struct SweepRow<'a> {
     pub(super) sweep: &'a Sweep,
     pub(super) row: &'a FamilyRow,
@@ -14,12 +15,13 @@ pub struct SweepRow<'a> {
 }
 
 impl SweepRow<'_> {
-    /// Its place in the whole sweep, from 1.
+    /// The row's number in the whole sweep, counting from 1.
     pub fn number(&self) -> u64 {
         self.row.number
     }
 
-    /// The swept parameters, with their values. For a graph of a stream it is `graph`, with the graph's own text.
+    /// The swept parameters, with their values. A row from a stream of graphs has the one name `graph`, with the
+    /// graph's text.
     pub fn params(&self) -> impl Iterator<Item = (&str, Value)> {
         let values = match (&self.sweep.members, &self.row.member) {
             (Members::Over(over), Member::Values(values)) => {
@@ -30,7 +32,7 @@ impl SweepRow<'_> {
         self.sweep.members.titles().into_iter().zip(values)
     }
 
-    /// The further columns, with their values.
+    /// The columns that [`SweepOptions::columns`](super::SweepOptions::columns) added, with their values.
     pub fn columns(&self) -> impl Iterator<Item = (&str, Value)> {
         let values = self
             .row
@@ -40,58 +42,58 @@ impl SweepRow<'_> {
         self.sweep.columns.iter().map(|(name, _)| name.as_str()).zip(values)
     }
 
-    /// Who wins from the start.
+    /// Who wins from the start, or `None` if the row does not say for this way of playing.
     pub fn winner(&self, play: Play) -> Option<Winner> {
         self.answered.answer.winner(play)
     }
 
-    /// The start's Grundy value, if that is finite.
+    /// The start's Grundy value, or `None` if it is infinite or was not found.
     pub fn grundy(&self) -> Option<u64> {
         self.answered.answer.grundy().map(u64::from)
     }
 
-    /// In a finite partizan game, the start's value.
+    /// The start's canonical value in a finite partizan game, or `None` in another game or if the value was not found.
     pub fn value(&self) -> Option<GameValue> {
         self.answered.answer.value().map(GameValue)
     }
 
-    /// The start's misère Grundy value.
+    /// The start's misère Grundy value, or `None` if it was not found. Only an analysis finds it.
     pub fn misere_grundy(&self) -> Option<u64> {
         self.answered.answer.overview()?.misere_grundy().map(u64::from)
     }
 
-    /// Whether the scope is flat.
+    /// Whether the game is flat on the scope, or `None` unless an analysis has decided that.
     pub fn is_flat(&self) -> Option<bool> {
         self.answered.answer.overview()?.verdicts().map(|(flat, _)| flat)
     }
 
-    /// Whether the scope is projective.
+    /// Whether the game is projective on the scope, or `None` unless an analysis has decided that.
     pub fn is_projective(&self) -> Option<bool> {
         self.answered.answer.overview()?.verdicts().map(|(_, projective)| projective)
     }
 
-    /// Each claim's name and whether it holds, in file order.
+    /// Each claim's name and whether it holds, in file order. A claim that got no verdict has `None`.
     pub fn claims(&self) -> impl Iterator<Item = (&str, Option<bool>)> {
         let claims = self.answered.answer.overview().into_iter().flat_map(|overview| &overview.claims);
         claims.map(|claim| (claim.name.as_str(), claim.holds()))
     }
 
-    /// The answer to [`Question::Solve`](super::Question::Solve).
+    /// The answer to [`Question::Solve`](super::Question::Solve), or `None` for another question or a failed row.
     pub fn solution(&self) -> Option<&Solution> {
         if let Answer::Solution(solution) = &self.answered.answer { Some(solution) } else { None }
     }
 
-    /// The answer to [`Question::Sequence`](super::Question::Sequence).
+    /// The answer to [`Question::Sequence`](super::Question::Sequence), or `None` for another question or a failed row.
     pub fn sequence(&self) -> Option<&Sequence> {
         if let Answer::Sequence(sequence) = &self.answered.answer { Some(sequence) } else { None }
     }
 
-    /// The answer to [`Question::Quotient`](super::Question::Quotient).
+    /// The answer to [`Question::Quotient`](super::Question::Quotient), or `None` for another question or a failed row.
     pub fn quotient(&self) -> Option<&Quotient> {
         if let Answer::Quotient(quotient) = &self.answered.answer { Some(quotient) } else { None }
     }
 
-    /// Its own warnings, failed claims, errors and limits.
+    /// The warnings, failed claims, errors and limits of this row.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         self.row.diagnostics.iter().map(|found| Diagnostic::new(found, &self.sweep.notes.sources)).collect()
     }

@@ -17,18 +17,18 @@ use crate::render::{family as text, json, latex};
 use crate::solve::Ledger;
 use crate::solve::ledger::Facts;
 
-/// The part of a checkpoint, version 1, that a family has.
+/// What a family saves in a checkpoint, in version 1 of the format.
 #[derive(Deserialize, Serialize)]
 struct Stored<Rows> {
     digest: StoredDigest,
-    /// As they were written.
+    /// The text of the finished rows, exactly as it was written.
     rows: Rows,
 }
 
 impl Sweep {
-    /// Runs it, and writes each row that is kept as text, JSON, CSV or LaTeX. The tally ends the first two.
+    /// Runs the sweep, and writes each kept row as text, JSON, CSV or LaTeX. Text and JSON end with the tally.
     ///
-    /// If its checkpoint is refused, the tally says why.
+    /// If the checkpoint is refused, no row is written, and the tally's diagnostics say why.
     pub fn write(&self, format: Format, out: &mut dyn Write, limits: &Limits) -> io::Result<Tally> {
         match format {
             Format::Latex => latex::from_csv(out, |out| self.write_as(Format::Csv, out, limits)),
@@ -88,10 +88,12 @@ impl Sweep {
         Ok(tally)
     }
 
+    /// The tally of a sweep that did not start, because its checkpoint was refused.
     fn refused(&self, error: &Error) -> Tally {
         self.tally(analysis::Tally::default(), error.notes().clone())
     }
 
+    /// The checkpoint's ledger, or `None` without a checkpoint; and the rows that an earlier run saved, if any.
     fn open_checkpoint(
         &self,
         format: Format,

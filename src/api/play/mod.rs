@@ -31,6 +31,7 @@ options! {
 
 /// A game between a person and cgl, as the dialogue of `cgl play`. As a report it has only diagnostics and a status.
 pub struct Match {
+    /// The game with the moves of both players.
     whole: Game,
     /// The game with only the person's moves. If the game is impartial, these are all the moves.
     persons_game: Game,
@@ -42,7 +43,7 @@ pub struct Match {
     position: Position,
     /// The positions from which the person has moved.
     history: Vec<Position>,
-    /// A move that has just been suggested.
+    /// The position after the move that cgl has just suggested, which `yes` accepts.
     offer: Option<Position>,
     has_told_of_draw: bool,
     is_over: bool,
@@ -78,12 +79,13 @@ impl super::Game {
 }
 
 impl Match {
-    /// Writes the heading and the board, after cgl's move if that is first.
+    /// Writes the heading and the board. If cgl moves first, also makes and writes its move.
     pub fn begin(&mut self, out: &mut dyn Write, limits: &Limits) -> io::Result<()> {
         self.take_turn(out, limits, |turn| turn.begin())
     }
 
-    /// Takes a line from the person: a move, `hint`, `moves`, `undo`, `help` or `quit`. It writes cgl's answer.
+    /// Takes a line from the person, and writes cgl's answer. The line is a move, `hint`, `moves`, `undo`, `help` or
+    /// `quit`.
     pub fn answer(&mut self, line: &str, out: &mut dyn Write, limits: &Limits) -> io::Result<()> {
         self.take_turn(out, limits, |turn| turn.answer(line.trim()))
     }
@@ -98,6 +100,7 @@ impl Match {
         Value::of_position(&self.persons_game.scheme, &self.position)
     }
 
+    /// Runs one turn, unless the match is over. An error or a limit in the game is noted, and ends the match.
     fn take_turn(
         &mut self,
         out: &mut dyn Write,

@@ -16,7 +16,7 @@ use crate::render::text::{hanging, heading, paragraph};
 use crate::render::{Excerpts, printable, write_verdict};
 use crate::solve::Opening;
 
-/// Moves that `moves` lists.
+/// The most moves that the command `moves` lists.
 const MAX_LISTED: usize = 40;
 
 const COMMANDS: [&str; 5] = ["hint", "moves", "undo", "help", "quit"];
@@ -59,7 +59,7 @@ impl Turn<'_> {
         if self.state.options.second { self.reply_and_draw() } else { self.end_if_stuck(true) }
     }
 
-    /// It is cgl's turn. Afterwards it is the person's, unless the game is over.
+    /// Makes cgl's move and draws the board. Ends the game if cgl, or after that the person, has no move.
     fn reply_and_draw(&mut self) -> Result<(), Halt> {
         self.end_if_stuck(false)?;
         if self.state.is_over {
@@ -107,7 +107,7 @@ impl Turn<'_> {
         self.state.persons_game.options_if_few(&self.state.position, self.budget)
     }
 
-    /// Some move from here, if the moves are quickly listed.
+    /// The words ", such as …" with some move from here, or an empty string if no move can be listed quickly.
     fn example(&self) -> String {
         let options = self.options().ok().flatten().unwrap_or_default();
         let fullest = options.iter().rev().max_by_key(|option| option.stone_count());
@@ -170,6 +170,7 @@ impl Turn<'_> {
         Ok(())
     }
 
+    /// Suggests a move, which the person can accept with `yes`.
     fn offer(&mut self, lead: &str, to: Position) -> io::Result<()> {
         self.say(&format!(
             "{lead}: {}. Type yes to make that move.",
@@ -179,7 +180,8 @@ impl Turn<'_> {
         Ok(())
     }
 
-    /// On `stones` a move may take many at once. If one takes what was asked for and the fewest others, it is offered.
+    /// After an illegal step on `stones`, offers the move that takes the stones asked for and the fewest others, if
+    /// there is exactly one such move.
     fn offer_nearest_move(&mut self, asked: &Position) -> Result<(), Halt> {
         let Position::Stones(kept) = asked else { return Ok(()) };
         let mut options = self.options()?.unwrap_or_default();
@@ -215,7 +217,7 @@ impl Turn<'_> {
         Ok(())
     }
 
-    /// Makes the move, or says why it is none.
+    /// Makes the move that `text` describes or names, or says why it is not a move.
     fn try_move(&mut self, text: &str) -> Result<(), Halt> {
         let scheme = self.state.persons_game.scheme.clone();
         let budget = self.budget;

@@ -18,7 +18,7 @@ const INCREMENTAL_SYNC: u8 = 2;
 
 pub struct Answers {
     pub encoding: Encoding,
-    /// What the client says of text documents.
+    /// The client's `textDocument` capabilities.
     capabilities: Value,
 }
 
@@ -59,7 +59,8 @@ impl Answers {
         Some(json!({"uri": opened.uri_of(Path::new(span.file()))?, "range": self.range(span)}))
     }
 
-    /// `formats` is the place of a list of markup kinds among the client's abilities.
+    /// `text` as Markdown if the client supports that, and else as plain text. `formats` is the JSON pointer to the
+    /// list of markup kinds among the client's capabilities.
     fn markup(&self, formats: &str, text: &str) -> Value {
         let kinds = self.capabilities.pointer(formats).and_then(Value::as_array);
         let has_markdown = kinds.is_some_and(|kinds| kinds.contains(&json!("markdown")));
@@ -162,6 +163,7 @@ impl Answers {
         Some((new != old).then_some(edit).into_iter().collect())
     }
 
+    /// The tokens for syntax highlighting. Each is five numbers, and its place is relative to the previous token.
     pub fn semantic_tokens(&self, opened: &Opened) -> Value {
         let lines = self.lines(opened);
         let mut previous = (0, 0);

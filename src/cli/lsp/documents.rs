@@ -13,11 +13,11 @@ use serde::Deserialize;
 use super::places::{Encoding, FileName, Lines, Range};
 use crate::cli::allocator::memory_in_use;
 
-/// What one draft may take.
+/// The time and the memory that making one draft may take.
 const TIME: Duration = Duration::from_millis(400);
 const MEMORY: usize = 256 << 20;
 
-/// By their URIs, exactly as the editor writes them. One file may be open under several.
+/// The open documents by their URIs, exactly as the editor writes them. One file may be open under several URIs.
 #[derive(Default)]
 pub struct Documents(IndexMap<String, Document>);
 
@@ -25,7 +25,7 @@ pub struct Document {
     name: FileName,
     identity: PathBuf,
     version: i64,
-    /// Its lines end in a line feed, and the editor's in `line_end`.
+    /// The text with line feeds. The editor's own lines end in `line_end`.
     text: Arc<String>,
     pub line_end: &'static str,
     draft: Option<Draft>,
@@ -33,12 +33,12 @@ pub struct Document {
 
 #[derive(Deserialize)]
 pub struct Change {
-    /// Without one, the whole text is replaced.
+    /// The range to replace, or `None` to replace the whole text.
     range: Option<Range>,
     text: String,
 }
 
-/// The open texts as one document sees them, by the identities of their files.
+/// The host of a draft: the open texts by their canonical paths, and the disk for all other files.
 struct Buffers(HashMap<PathBuf, Arc<String>>);
 
 impl Documents {
@@ -69,7 +69,7 @@ impl Documents {
         self.invalidate_dependents();
     }
 
-    /// Any file with a `use` may depend on one that has changed.
+    /// Drops the draft of each document that may have a `use`, since it may depend on a file that has changed.
     pub fn invalidate_dependents(&mut self) {
         self.0.values_mut().filter(|document| document.text.contains("use")).for_each(|document| document.draft = None);
     }
@@ -80,7 +80,7 @@ impl Documents {
         stale.map(|(uri, document)| (uri.clone(), document.version)).collect()
     }
 
-    /// Makes the draft of an open document if that is needed, and gives both.
+    /// An open document with its draft, which is made now if need be; or `None` if no document with this URI is open.
     pub fn draft(&mut self, uri: &str) -> Option<Opened<'_>> {
         let (at, _, document) = self.0.get_full(uri)?;
         if document.draft.is_none() {
@@ -95,7 +95,7 @@ impl Documents {
         Some(Opened { uri, draft: document.draft.as_ref()?, document, all: self })
     }
 
-    /// The documents on the same host as this one.
+    /// The documents whose URIs name the same machine as that of `document`.
     fn on_same_host<'a>(&'a self, document: &'a Document) -> impl Iterator<Item = (&'a String, &'a Document)> {
         self.0.iter().filter(|(_, other)| other.name.remote_host() == document.name.remote_host())
     }
@@ -110,7 +110,8 @@ pub struct Opened<'a> {
 }
 
 impl Opened<'_> {
-    /// The URI of a file that the draft has read: the editor's own name for it, if it has one.
+    /// The URI of a file that the draft has read, spelt as the editor does if the file is open; or `None` if the file
+    /// has no URI, as a bundled game has none.
     pub fn uri_of(&self, path: &Path) -> Option<String> {
         let identity = Disk.identity(path);
         if identity == self.document.identity {
@@ -132,7 +133,8 @@ impl Host for Buffers {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
         match self.0.get(&self.identity(path)) {
             Some(text) => Ok(match text.strip_prefix('\u{FEFF}') {
-                // Reading would drop a byte-order mark, but the editor counts it. This is a space of the same lengths.
+                // The library would drop a byte-order mark, but the editor counts it. A zero-width space has the same
+                // length in every encoding.
                 Some(rest) => Box::new("\u{200B}".as_bytes().chain(rest.as_bytes())),
                 None => Box::new(text.as_bytes()),
             }),

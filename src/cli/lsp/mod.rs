@@ -1,4 +1,8 @@
-//! `lsp`: the life of a language server. It reads messages on one thread, and answers them in order on another.
+//! `lsp`: a language server, which talks the Language Server Protocol on standard input and output.
+//!
+//! One thread reads the messages, and another answers them in order. Each open text is checked as a `Draft` of the
+//! library, which gives its diagnostics, hovers, completions and so on. A text is checked again only when no further
+//! message is waiting or a request has come, so fast typing causes no backlog.
 
 mod answers;
 mod documents;
@@ -19,14 +23,15 @@ type RequestError = (ErrorCode, String);
 struct Server<'a> {
     out: &'a mut dyn Write,
     documents: Documents,
-    /// There are none before `initialize`.
+    /// What builds the answers for this client, or `None` before `initialize`.
     answers: Option<Answers>,
     is_shut_down: bool,
-    /// Some text has changed since diagnostics were sent.
+    /// Whether some text has changed since diagnostics were last published.
     must_publish: bool,
 }
 
-/// As the protocol asks, the status is 0 only if `shutdown` came before the end.
+/// Serves an editor until `exit` or the end of the input, and gives the exit status. As the protocol asks, that is 0
+/// only if `shutdown` came first.
 pub fn serve(out: &mut dyn Write) -> io::Result<u8> {
     let (sender, messages) = mpsc::sync_channel(1024);
     std::thread::Builder::new().spawn(move || {
@@ -36,7 +41,7 @@ pub fn serve(out: &mut dyn Write) -> io::Result<u8> {
     let mut server =
         Server { out, documents: Documents::default(), answers: None, is_shut_down: false, must_publish: false };
     loop {
-        // While keys are still coming in, no time goes into the texts between them.
+        // Diagnostics wait until no message is queued, so that no time goes into texts that are already out of date.
         let waiting = messages.try_recv().ok();
         if waiting.is_none() {
             server.publish()?;
@@ -46,7 +51,7 @@ pub fn serve(out: &mut dyn Write) -> io::Result<u8> {
             Some(Ok(Message::Notification(exit))) if exit.method == "exit" => break,
             Some(Ok(Message::Notification(notification))) => server.notification(notification)?,
             Some(Ok(Message::Response(_))) => {}
-            // Its id is not known. The next message may be sound.
+            // The message could not be parsed, so its id is unknown. The next message may still be valid.
             Some(Err(error)) if error.kind() == io::ErrorKind::InvalidData => {
                 let error = json!({"code": ErrorCode::ParseError as i32, "message": error.to_string()});
                 let body = json!({"jsonrpc": "2.0", "id": null, "error": error}).to_string();
@@ -84,7 +89,7 @@ impl Server<'_> {
         Message::Response(response).write(&mut self.out)
     }
 
-    /// One that is unknown, malformed or out of turn is dropped, for it cannot be answered.
+    /// Handles a notification. An unknown, malformed or untimely notification is dropped, since it cannot be answered.
     fn notification(&mut self, Notification { method, params }: Notification) -> io::Result<()> {
         let Some(answers) = self.answers.as_ref().filter(|_| !self.is_shut_down) else { return Ok(()) };
         let document = &params["textDocument"];
@@ -111,6 +116,7 @@ impl Server<'_> {
         Ok(())
     }
 
+    /// Sends the diagnostics of each document whose draft is out of date.
     fn publish(&mut self) -> io::Result<()> {
         if std::mem::take(&mut self.must_publish) {
             for (uri, version) in self.documents.stale() {
@@ -128,7 +134,7 @@ impl Server<'_> {
     }
 }
 
-/// The answer to a request about a document. It is null if that is not open.
+/// The answer to a request about a document, which is JSON's `null` if the document is not open.
 fn answer(answers: &Answers, documents: &mut Documents, method: &str, params: &Value) -> Result<Value, RequestError> {
     let mut about = |question: &dyn Fn(&Opened) -> Option<Value>| {
         let uri: String = read(params, "/textDocument/uri")?;

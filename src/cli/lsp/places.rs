@@ -28,19 +28,20 @@ pub struct Encoding {
 }
 
 impl Encoding {
-    /// The first is the one that every client knows.
+    /// The supported encodings. UTF-16 comes first, because every client knows it.
     pub const ALL: [Encoding; 3] = [
         Encoding { name: "utf-16", length: char::len_utf16 },
         Encoding { name: "utf-8", length: char::len_utf8 },
         Encoding { name: "utf-32", length: |_| 1 },
     ];
 
+    /// The length of `text` in this encoding's code units.
     pub fn measure(self, text: &str) -> usize {
         if text.is_ascii() { text.len() } else { text.chars().map(self.length).sum() }
     }
 }
 
-/// A text whose lines end in a line feed.
+/// Converts between byte offsets and the protocol's positions, in a text whose lines end in a line feed.
 pub struct Lines<'a> {
     text: &'a str,
     starts: Vec<usize>,
@@ -56,7 +57,7 @@ impl<'a> Lines<'a> {
         }
     }
 
-    /// A position past the end of its line, or of the text, stands for that end.
+    /// The byte offset of a position. A position past the end of its line, or of the text, stands for that end.
     pub fn offset(&self, Position { line, character }: Position) -> usize {
         let Some(&start) = self.starts.get(line) else { return self.text.len() };
         let line = self.text[start..].split('\n').next().unwrap_or_default();
@@ -68,6 +69,7 @@ impl<'a> Lines<'a> {
         start + line.char_indices().find(is_past).map_or(line.len(), |(at, _)| at)
     }
 
+    /// The number of the line that has a byte offset, counting from 0, and the offset at which that line starts.
     pub fn line(&self, offset: usize) -> (usize, usize) {
         let line = self.starts.partition_point(|&start| start <= offset) - 1;
         (line, self.starts[line])
@@ -84,8 +86,8 @@ impl<'a> Lines<'a> {
 
 /// The machine and the path that a URI names.
 ///
-/// Editors differ in which characters they escape, and some leave `[`, `]` and `^` as they are, which no strict
-/// parser of URIs accepts. So it is only cut at its first slashes.
+/// Editors differ in which characters they escape, and some leave `[`, `]` and `^` as they are, which no strict parser
+/// of URIs accepts. So the URI is not parsed, but only split at its first slashes.
 #[derive(Clone)]
 pub struct FileName {
     host: String,
@@ -93,7 +95,8 @@ pub struct FileName {
 }
 
 impl FileName {
-    /// A text that is in no file gets a path that leads nowhere.
+    /// The machine and the path in a URI. A URI that is not `file:`, such as that of an unsaved text, gets a made-up
+    /// path.
     pub fn of(uri: &str) -> FileName {
         let Some((_, rest)) = uri.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("file")) else {
             return FileName { host: String::new(), path: uri.replace('/', "_").into() };
@@ -110,12 +113,12 @@ impl FileName {
         }
     }
 
-    /// The host, unless that is this machine.
+    /// The host's name, or `None` if the host is this machine.
     pub fn remote_host(&self) -> Option<&str> {
         Some(self.host.as_str()).filter(|host| !host.is_empty() && !host.eq_ignore_ascii_case("localhost"))
     }
 
-    /// The URI of another file on the same host.
+    /// The URI of another file on the same host, or `None` if its path is not valid Unicode.
     pub fn uri_beside(&self, path: &Path) -> Option<String> {
         let mut path = path.to_str()?.to_owned();
         if cfg!(windows) {
