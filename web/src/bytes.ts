@@ -14,7 +14,7 @@ export async function deflate(text: string): Promise<Uint8Array> {
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 
-/** It fails once there are more than `most` bytes. */
+/** Decompresses `bytes`, and throws once the result has more than `most` bytes. */
 export async function inflate(bytes: Uint8Array<ArrayBuffer>, format: CompressionFormat, most: number): Promise<ArrayBuffer> {
   const reader = new Blob([bytes]).stream().pipeThrough(new DecompressionStream(format)).getReader();
   const chunks = [];

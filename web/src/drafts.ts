@@ -12,7 +12,7 @@ export interface Draft {
   time: number;
 }
 
-/** A browser may forbid storage, and then even reading it fails. */
+/** The result of `work`, or `undefined` if it throws. A browser may forbid storage, and then even reading fails. */
 function ifAllowed<T>(work: () => T): T | undefined {
   try {
     return work();
@@ -28,7 +28,7 @@ function read(key: string): Draft | undefined {
   });
 }
 
-/** The newest first. */
+/** All the saved drafts, with the newest first. */
 export function allDrafts(): Draft[] {
   const keys = ifAllowed(() => Object.keys(localStorage)) ?? [];
   return keys.flatMap((key) => (key.startsWith(PREFIX) ? (read(key) ?? []) : [])).sort((a, b) => b.time - a.time);

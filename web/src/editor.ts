@@ -59,7 +59,10 @@ export class Editor {
     return this.#view.state.doc.toString();
   }
 
-  /** One check is under way at a time, and it starts again if the text has changed meanwhile. */
+  /**
+   * Checks the text, and shows its colours and problems. One check runs at a time, and it starts again if the text has
+   * changed meanwhile.
+   */
   async check(): Promise<void> {
     if (this.#isChecking) return;
     this.#isChecking = true;
@@ -118,7 +121,10 @@ export class Editor {
     return { pos: found.range[0], end: found.range[1], create: () => ({ dom }) };
   }
 
-  /** Unasked, it waits for two letters or a dot, so that Enter after `A` or `k` still starts a new line. */
+  /**
+   * The completions at the cursor. Unless asked for, they appear only after two letters or a dot, so that Enter after
+   * `A` or `k` still starts a new line.
+   */
   async #complete(context: CompletionContext): Promise<CompletionResult | null> {
     if (!context.explicit && !context.matchBefore(/[\p{L}_][\p{L}\w]+$|\w\.\w*$/u)) return null;
     const found = await this.#ask("complete", context.pos);
@@ -130,7 +136,7 @@ export class Editor {
       boost: kind === "symbol" ? -1 : 0,
       info: description ? () => make("div", { className: "hover" }, ...prose(description)) : undefined,
     }));
-    // Nor is anything offered unasked for a word that is whole.
+    // A word that is already complete gets no completions, unless they were asked for.
     const typed = context.state.sliceDoc(found.range[0], context.pos);
     const isWhole = !context.explicit && options.some(({ apply }) => apply === typed);
     return isWhole ? null : { from: found.range[0], options };

@@ -29,7 +29,7 @@ export class Engine {
   /** Called with the positions visited so far, and with `undefined` once there is nothing to do. */
   onProgress: (positions: number | undefined) => void = () => {};
   #worker: Promise<Worker> | undefined;
-  /** The first is under way. */
+  /** The queue of jobs, of which the first is running. */
   #jobs: Job[] = [];
   #began = 0;
 
@@ -41,7 +41,9 @@ export class Engine {
     return this.#ask(question) as Promise<Questions[Name]>;
   }
 
-  /** Ends all jobs. With "replaced" the person did not ask for that, so nothing should be said of it. */
+  /**
+   * Cancels all jobs. "stopped" means that the person asked for it, and "replaced" that newer work needs the engine.
+   */
   stop(reason: "stopped" | "replaced"): void {
     if (this.#jobs.length > 0) this.#fail(new Halt(reason, "Stopped."));
   }

@@ -19,7 +19,7 @@ export function problemItems(problems: Problem[], editor: Editor): HTMLElement[]
   });
 }
 
-/** An empty field, or one with the file's own value, sets nothing. */
+/** An input for each parameter. An input that is empty, or holds the file's own value, overrides nothing. */
 export function paramFields(params: Questions["check"]["params"], values: Record<string, string>, set: (name: string, value?: string) => void): HTMLElement[] {
   return params.map(([name, usual]) => {
     const isSet = Object.hasOwn(values, name);

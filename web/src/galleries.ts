@@ -44,7 +44,7 @@ export async function showExamples(open: Open): Promise<void> {
   showDialog("Examples", search, ...groups);
 }
 
-/** An exercise that has been begun opens as it was left. */
+/** Opens an exercise, from its saved draft if the person has begun it. */
 export function openExercise(path: string, open: Open): void {
   const fresh = sheetAt(path);
   const begun = allDrafts().find(({ sheet }) => sheet.answer === fresh.answer);

@@ -39,7 +39,7 @@ export function showGuide(name: string, hooks: GuideHooks, section = ""): void {
   byId("page").focus();
 }
 
-/** What a link of the manual becomes here. One to a page that is not built in is plain text. */
+/** The button that replaces a link of the manual, or plain text if the link's target is not built in. */
 function follower(link: HTMLAnchorElement, page: string, hooks: GuideHooks): Node {
   const [path, section] = (link.getAttribute("href") ?? "").split("#");
   const game = new URL(path, "file:///docs/").pathname.slice(1);
@@ -50,7 +50,10 @@ function follower(link: HTMLAnchorElement, page: string, hooks: GuideHooks): Nod
   return game === "exercises" ? button(hooks.exercises) : make("span", {}, ...link.childNodes);
 }
 
-/** Opens the game of a command at the result that the command gives, if the game is built in. */
+/**
+ * A function that opens the game of a `cgl` command line at the matching tab, or `undefined` if `text` is not a command
+ * on a built-in game.
+ */
 function tryer(text: string, hooks: GuideHooks): (() => void) | undefined {
   const [, line] = /^(?:\$ )?cgl (.*)/.exec(text) ?? [];
   if (line === undefined || !Object.hasOwn(LIBRARY, wordsOf(line)[1]) || line.startsWith("eval")) return undefined;

@@ -9,7 +9,7 @@ const found = import.meta.glob<string>(["../../games/*.game", "../../exercises/*
   eager: true,
 });
 
-/** By their paths in the project, such as `games/nim.game`. */
+/** The built-in files by their paths in the project, such as `games/nim.game`. */
 export const LIBRARY: Files = Object.fromEntries(Object.entries(found).map(([path, text]) => [path.replace("../../", ""), text]));
 
 const baseName = (path: string) => path.slice(path.lastIndexOf("/") + 1);
@@ -40,7 +40,7 @@ export function sheetAt(path: string): Sheet {
   return { ...newSheet(baseName(path), LIBRARY[path]), answer };
 }
 
-/** All that a sheet can read. A bundled game may name another as `nim.game`. */
+/** All the files that a sheet can read. A bundled game is also there under its bare name, such as `nim.game`. */
 export function filesFor(sheet: Sheet): Files {
   const bundled = Object.entries(LIBRARY).flatMap(([path, text]) => (path.startsWith("games/") ? [[baseName(path), text]] : []));
   return { ...Object.fromEntries(bundled), ...LIBRARY, ...sheet.files, [sheet.name]: sheet.text };

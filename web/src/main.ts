@@ -16,7 +16,7 @@ import { Results, type Tab } from "./results.ts";
 import { fragmentOf, newSheet, type Sheet, sheetInFragment } from "./sheet.ts";
 import type { Choices } from "./views/parts.ts";
 
-/** Results wait so long after a key, in case another follows. */
+/** How long the results wait after a keystroke, in case another follows. */
 const PAUSE_MS = 250;
 
 let sheet = FIRST;
@@ -56,7 +56,10 @@ function change(parts: Partial<Sheet>): void {
   pause = setTimeout(follow, PAUSE_MS);
 }
 
-/** A value for a parameter that the text no longer has is kept, but not used. The answer to an exercise may have it. */
+/**
+ * Updates the results for the sheet. A value for a parameter that the text no longer declares is kept but not passed
+ * on, unless the sheet is compared with a bundled game, which may declare it.
+ */
 function follow(): void {
   const isUsed = ([name]: [string, string]) => sheet.answer?.startsWith("games/") || declared?.some(([own]) => own === name);
   const params = Object.entries(sheet.params).filter(isUsed).map(([name, value]) => `${name}=${value}`);
@@ -67,7 +70,7 @@ function checked({ problems, params }: Questions["check"]): void {
   byId("problems").replaceChildren(...problemItems(problems, editor));
   if (JSON.stringify(params) === JSON.stringify(declared)) return;
   const isFirst = declared === undefined;
-  // Whoever changes a parameter in the text means the new value, whatever its field held.
+  // A parameter that was changed in the text takes the new value, whatever its field held.
   const isRewritten = (name: string) => params.some(([own, now]) => own === name && declared?.some(([old, was]) => old === name && was !== now));
   const kept = Object.entries(sheet.params).filter(([name]) => !isRewritten(name));
   if (kept.length < Object.keys(sheet.params).length) change({ params: Object.fromEntries(kept) });
@@ -81,7 +84,10 @@ function checked({ problems, params }: Questions["check"]): void {
   pause = setTimeout(follow, isFirst ? 0 : PAUSE_MS);
 }
 
-/** Opens the game among some files. The others, or all if none is a game, are there for it to read. So is a file that the open game lacks. */
+/**
+ * Opens the game among some files, and attaches the other files for it to read. If the files hold no game, or only
+ * games that the open sheet uses and lacks, they are all attached to the open sheet.
+ */
 async function openFiles(files: File[]): Promise<void> {
   const texts = Object.fromEntries(await Promise.all(files.map(async (file) => [file.name, await readText(file)] as const)));
   const isGame = (name: string) => /\.game(\.txt)?$/i.test(name) || /^\s*game\s/m.test(texts[name]);
@@ -110,7 +116,10 @@ async function share(): Promise<void> {
   showDialog("Share", make("p", {}, `The link holds the text and the parameters. Nothing is sent anywhere.${local}`), row, status);
 }
 
-/** The fragment is dropped once it has been read, so that a reload keeps later changes. */
+/**
+ * Opens the sheet in the address's fragment, if there is one. The fragment is then dropped, so that a reload keeps
+ * later changes.
+ */
 async function openLink(): Promise<void> {
   const linked = await sheetInFragment(location.hash);
   if (!linked) return;

@@ -43,7 +43,7 @@ export interface Answer {
   status: number;
   output: Uint8Array<ArrayBuffer>;
   diagnostics: string;
-  /** Of the first error or limit. */
+  /** The code of the first error or limit, or `undefined` if there was neither. */
   code: string | undefined;
 }
 

@@ -1,4 +1,4 @@
-// The tabs of results. Only the one that is shown is worked out, and that follows the text.
+// The tabs of results. Only the visible tab is worked out, and it is updated as the text changes.
 
 import { make } from "../../src/render/page/board/elements.js";
 import { Engine, Halt } from "./engine.ts";
@@ -49,7 +49,7 @@ export class Results {
     this.show(this.#tab);
   }
 
-  /** What is shown is about an older text, until `follow` is called. */
+  /** Cancels the running work, and marks the results as out of date until new ones are shown. */
   outdate(): void {
     this.#round++;
     this.#engine.stop("replaced");
@@ -62,7 +62,7 @@ export class Results {
     void this.#work(true);
   }
 
-  /** For another game. */
+  /** Clears the results and replaces the choices, when another game is opened. */
   reset(tab: Tab | undefined, choices: Choices): void {
     this.#subject = undefined;
     this.#choices = choices;
@@ -117,7 +117,9 @@ export class Results {
   }
 }
 
-/** A control that is made anew takes over the focus of the one with its name, and a fold stays open. */
+/**
+ * Replaces an element's children. The focus moves to the new control of the same name, and open `details` stay open.
+ */
 function replaceKeepingFocus(parent: HTMLElement, children: Node[]): void {
   const old = document.activeElement;
   const name = parent.contains(old) ? old?.getAttribute("name") : undefined;

@@ -7,7 +7,7 @@ export interface Sheet {
   /** The name of its file. */
   name: string;
   text: string;
-  /** What the fields say, where that is not the file's own value. */
+  /** The values in the parameter fields, where they differ from the file's own. */
   params: Record<string, string>;
   /** Other files that were opened with it, for `use` and for `@FILE`. */
   files: Files;
@@ -22,7 +22,7 @@ const LINK = /^#v(\d+)=(.*)$/s;
 
 export const newSheet = (name: string, text: string): Sheet => ({ name, text, params: {}, files: {} });
 
-/** It fails unless the JSON has the shape of a sheet, for it may come from anybody. */
+/** The sheet in some untrusted JSON. It throws unless the JSON has the shape of a sheet. */
 export function sheetOf(json: unknown): Sheet {
   const { name, text, params = {}, files = {}, answer } = json as Record<string, unknown>;
   const isTexts = (value: unknown): value is Files => value instanceof Object && Object.values(value).every((own) => typeof own === "string");
@@ -34,7 +34,10 @@ export async function fragmentOf(sheet: Sheet): Promise<string> {
   return `#v1=${toBase64(await deflate(JSON.stringify(sheet))).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
 }
 
-/** The sheet in a link's fragment, or `undefined` if it has none. A faulty one gives an error for the reader. */
+/**
+ * The sheet in a link's fragment, or `undefined` if the fragment holds no sheet. A damaged link throws an error that is
+ * worded for the reader.
+ */
 export async function sheetInFragment(fragment: string): Promise<Sheet | undefined> {
   const [, version, code] = LINK.exec(fragment) ?? [];
   if (code === undefined) return undefined;

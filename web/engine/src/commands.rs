@@ -13,7 +13,7 @@ use serde_json::json;
 use crate::Answer;
 use crate::host::{Files, limits};
 
-/// The rows of a table that the page shows.
+/// The most rows of a table that the page shows.
 const MAX_ROWS: usize = 500;
 
 #[derive(Default, Deserialize)]
@@ -31,7 +31,7 @@ pub struct Request {
     at: Option<String>,
     at2: Option<String>,
     to: Option<String>,
-    /// The last size of a sequence. It is text because JavaScript would round it.
+    /// The last size of a sequence. It is text because JavaScript would round a large number.
     last: Option<String>,
     r#where: Option<String>,
     over: String,
@@ -111,7 +111,8 @@ impl Request {
                 let mut output = Vec::new();
                 sweep.write(self.format(), &mut output, limits).and_then(|tally| answer(&tally, output))
             }
-            // The rest are the page's own. Each gives JSON, in which every number that may be large is text.
+            // The remaining commands exist only in the playground. Each gives JSON, in which every number that may be
+            // large is text.
             ("outline", _) => {
                 let game = game()?;
                 let outline = json!({"start": game.start(), "hasSequence": game.has_sequence(), "isPartizan": game.is_partizan()});

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::host::{Files, limits};
 
-/// After these it gives up on a file's constants, as the language server does.
+/// The time and the memory after which a draft leaves the file's constants unknown, as in the language server.
 const SECONDS: f64 = 0.4;
 const BYTES: usize = 256 << 20;
 

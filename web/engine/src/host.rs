@@ -14,7 +14,7 @@ extern "C" {
     #[wasm_bindgen(js_namespace = performance, js_name = now)]
     fn milliseconds() -> f64;
 
-    /// Whoever loads the engine defines it.
+    /// Reports progress to the page. The script that loads the engine must define `cglProgress`.
     #[wasm_bindgen(js_namespace = globalThis, js_name = cglProgress)]
     fn tell_progress(positions: f64);
 }

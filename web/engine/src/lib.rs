@@ -14,7 +14,8 @@ use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 #[global_allocator]
 static ALLOCATOR: Cap<System> = Cap::new(System, usize::MAX);
 
-/// The library asks for a new stack whenever it cannot tell how much is left, so each call is given one of known size.
+/// The size of the stack that each call is given. On a stack of unknown size, the library would allocate a new one at
+/// every step of a recursion.
 const STACK: usize = 8 << 20;
 
 /// What a command prints, and how it ends.

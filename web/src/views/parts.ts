@@ -21,7 +21,7 @@ export interface Choices {
 }
 
 export interface Task {
-  /** For the files that are downloaded. */
+  /** The game's name, with which the names of downloaded files begin. */
   name: string;
   choices: Choices;
   /** Runs a command on the game, with its parameters. */
@@ -47,13 +47,15 @@ export function messages({ code, diagnostics }: Answer): Node[] {
   return diagnostics ? [Object.assign(terminal(diagnostics), { className: "messages" })] : [];
 }
 
-/** The game's start, and whether it has a nim-sequence. If the game does not load, it shows why and gives `undefined`. */
+/**
+ * The game's start, and whether it has a nim-sequence. If the game does not load, it shows why and gives `undefined`.
+ */
 export async function outline(task: Task): Promise<{ start: string; hasSequence: boolean; isPartizan: boolean } | undefined> {
   const answer = await task.run({ command: "outline" });
   return answer.code ? void task.show(...messages(answer)) : JSON.parse(textOf(answer));
 }
 
-/** An image cannot run anything, whatever the game's text is. */
+/** Shows an SVG answer as an `img`, which cannot run a script, whatever the game's text is. */
 export function picture(answer: Answer): HTMLElement {
   const svg = new DOMParser().parseFromString(textOf(answer), "image/svg+xml");
   const image = make("img", { src: `data:image/svg+xml,${encodeURIComponent(textOf(answer))}`, alt: svg.querySelector("title")?.textContent ?? "" });

@@ -15,7 +15,7 @@ export async function playView(task: Task): Promise<void> {
     return result;
   };
   const { panels, position } = JSON.parse(textOf(first));
-  // The board knows a position by one text, so that begins with the letter of the player to move.
+  // The board identifies a position by one string, so an id begins with the letter of the player to move.
   const placed = (id: string) => ({ at: id.slice(1), right: id[0] === "R" });
   const next = (id: string) => (position.player && id[0] === "L" ? "R" : "L");
   const after = (id: string, move: Move) => move && { ...move, to: next(id) + move.to };

@@ -5,10 +5,10 @@ import { textOf } from "../engine.ts";
 import type { Answer } from "../protocol.ts";
 import { downloads, messages, note, outline, picture, type Task } from "./parts.ts";
 
-/** After so many seconds without a whole analysis, the winner is found first. */
+/** If the whole analysis takes more than this many seconds, the winner alone is found and shown first. */
 const QUICK = 0.5;
 
-/** The engine escapes all that comes from the game's text. */
+/** The engine's HTML as an element. That is safe, because the engine escapes all that comes from the game's text. */
 const findings = (answer: Answer) => make("div", { className: "findings", innerHTML: textOf(answer) });
 
 export async function summaryView(task: Task): Promise<void> {

@@ -5,7 +5,7 @@ import { make, makeSvg } from "./elements.js";
 /** @import { CellsPanel, Point, Shape } from "./types.js" */
 /** @import { Drawing, View } from "./panels.js" */
 
-/** One for each layer, so that none is told by its colour alone. */
+/** A sign for each layer, so that colour is not the only way to tell layers apart. */
 const SIGNS = ["●", "○", "◆", "◇", "▲"];
 /** The length of an edge of a graph, in rem. */
 const EDGE = 4.4;
@@ -90,7 +90,11 @@ function arrange(shape, buttons, isThere) {
   return graph;
 }
 
-/** An arrow key goes to the nearest cell in its direction. @param {KeyboardEvent} event @param {HTMLElement[]} buttons */
+/**
+ * An arrow key goes to the nearest cell in its direction.
+ * @param {KeyboardEvent} event
+ * @param {HTMLElement[]} buttons
+ */
 function moveFocus(event, buttons) {
   const direction = ARROWS[event.key];
   if (!direction || !(event.target instanceof HTMLElement)) return;

@@ -1,4 +1,4 @@
-// Makes elements. Text is only ever added as text.
+// Helpers that make DOM elements. Text is always added as text, and never parsed as HTML.
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag

@@ -3,12 +3,18 @@
 /** @import { Move, Panel } from "./types.js" */
 
 /**
- * A cell is "panel:element" with no value, a pile is "panel:pile" with its new size, and any other panel is its number
- * with its new content. They are in the order in which they were made. A mark may also say that something stays as it is.
+ * What the player has clicked or typed, in order, as a map from a target to its new value. A cell is "panel:element"
+ * with an empty value, a pile is "panel:pile" with its new size, and any other panel is its index with its new content.
+ * A mark may also say that something stays as it is.
  * @typedef {Map<string, string>} Marks
  */
 
-/** The marks that turn one position into another. @param {Panel[]} panels @param {string[]} before @param {string[]} after */
+/**
+ * The marks that turn one position into another.
+ * @param {Panel[]} panels
+ * @param {string[]} before
+ * @param {string[]} after
+ */
 export function changes(panels, before, after) {
   /** @type {Marks} */
   const found = new Map();
@@ -21,14 +27,24 @@ export function changes(panels, before, after) {
   return found;
 }
 
-/** Whether a mark asks for what is there already. @param {Panel[]} panels @param {string[]} before @param {[string, string]} mark */
+/**
+ * Whether a mark asks for what is there already.
+ * @param {Panel[]} panels
+ * @param {string[]} before
+ * @param {[string, string]} mark
+ */
 export function keeps(panels, before, [target, value]) {
   const [index, at] = target.split(":").map(Number);
   const { kind } = panels[index];
   return kind !== "cells" && value === (kind === "piles" ? before[index].split(",")[at] : before[index]);
 }
 
-/** Why something that was typed cannot be on the board, or "" if it can. @param {Panel[]} panels @param {string[]} before @param {Marks} marks */
+/**
+ * Why something that was typed cannot be on the board, or "" if it can.
+ * @param {Panel[]} panels
+ * @param {string[]} before
+ * @param {Marks} marks
+ */
 export function misfit(panels, before, marks) {
   for (const [target, value] of marks) {
     const [index, at] = target.split(":").map(Number);
@@ -43,8 +59,8 @@ export function misfit(panels, before, marks) {
 }
 
 /**
- * The contents that the marks ask for, taken at their word. It is `null` if a marked cell has several layers, because
- * the mark does not say which is meant.
+ * The contents that result from applying the marks literally, or `null` if a marked cell has several layers, because
+ * the mark does not say which layer is meant.
  * @param {Panel[]} panels @param {string[]} before @param {Marks} marks
  */
 export function asked(panels, before, marks) {
@@ -67,8 +83,9 @@ export function asked(panels, before, marks) {
 }
 
 /**
- * The move that is meant, if only one can be, and the moves that fit the marks best.
- * `isPicked` tells that the marks are its witnesses, and not what it changes.
+ * Matches the marks with the legal moves. `open` is the moves that fit best, and `move` is the one among them that
+ * changes least, or `undefined` if there is a tie or nothing fits.
+ * `isPicked` tells that the marks are that move's witnesses, and `isExact` that they are exactly what it changes.
  * @param {Panel[]} panels @param {string[]} before @param {Move[]} moves @param {Marks} marks
  */
 export function meant(panels, before, moves, marks) {

@@ -42,14 +42,14 @@ export function stillBoard(opponent) {
 const titled = (panels, views) => views.map(({ node }, at) => make("div", { className: "panel" }, make("p", { className: "title" }, panels[at].title), node));
 
 export class Match {
-  /** @type {Turn[]} The last one is now, and Undo goes back to the one before. */
+  /** @type {Turn[]} The history, which ends with the current turn. Undo drops the last entry. */
   #turns = [];
   /** @type {Marks} */
   #marks = new Map();
   /** @type {Move | undefined} What the Move button would do. */
   #chosen;
   #isPicked = false;
-  /** @type {string[]} The cells that were clicked before the marked ones, and gave way to them. */
+  /** @type {string[]} The cells that were clicked earlier, and were unmarked when a new choice began. */
   #earlier = [];
   /** @type {View[]} */
   #views = [];
@@ -161,7 +161,12 @@ export class Match {
     (isOver ? this.#status : (same.find((node) => node.dataset.target === focused) ?? same[0]))?.focus({ preventScroll: true });
   }
 
-  /** Shows what a move would change, and makes it the one that Move plays. @param {Move | undefined} move @param {string} text @param {Move[]} offered */
+  /**
+   * Shows what a move would change, and makes it the one that Move plays.
+   * @param {Move | undefined} move
+   * @param {string} text
+   * @param {Move[]} offered
+   */
   #preview(move, text, offered = []) {
     this.#action++;
     this.#chosen = move;
@@ -186,7 +191,7 @@ export class Match {
     if (this.#marks.delete(target)) return this.#read();
     const wasPicked = this.#isPicked && this.#marks.size > 0;
     this.#marks.set(target, "");
-    // After a whole choice, a click that cannot add to it starts another.
+    // Once the marks choose a whole move, a click that fits no move together with them starts a new choice.
     if (wasPicked && this.#meant().open.length === 0) {
       this.#earlier.push(...this.#marks.keys());
       this.#marks = new Map([[target, ""]]);
@@ -195,7 +200,10 @@ export class Match {
     this.#read();
   }
 
-  /** A move that changes just the marked cells and the last few before them. The player may have been clicking all of it. */
+  /**
+   * A move that changes exactly the marked cells and the last few that were clicked before them, or `undefined` if no
+   * move does. The player may have meant all those clicks as one move.
+   */
   #spanned() {
     const withEarlier = (/** @type {number} */ from) => new Map([...this.#earlier.slice(from).map((cell) => /** @type {const} */ ([cell, ""])), ...this.#marks]);
     return this.#earlier.map((_, from) => this.#meant(withEarlier(from))).find(({ isExact }) => isExact)?.move;
@@ -214,7 +222,7 @@ export class Match {
     return meant(this.#opponent.panels, contents, moves ?? [], marks);
   }
 
-  /** Says what the marks mean, or why they are no move. */
+  /** Shows the move that the marks mean, or says why they are not a move. */
   #read() {
     if (this.#marks.size === 0) return this.#offer(undefined, "");
     const { id, contents } = this.#now.position;
@@ -232,7 +240,12 @@ export class Match {
     if (wanted) this.#ask(this.#opponent.attempt(id, wanted), ({ move, refusal }) => this.#preview(move ?? undefined, move ? proposal(move) : `That is not a move. ${refusal}`));
   }
 
-  /** Goes on with an answer, unless the player has done something else by then. @template T @param {Promise<T>} question @param {(answer: T) => void} then */
+  /**
+   * Calls `then` with the opponent's answer, unless the player has done something else by the time it comes.
+   * @template T
+   * @param {Promise<T>} question
+   * @param {(answer: T) => void} then
+   */
   #ask(question, then) {
     const action = ++this.#action;
     question.then(

@@ -9,7 +9,7 @@ import { make } from "./elements.js";
 
 /**
  * @typedef {object} Drawing
- * @property {number} index The panel's own.
+ * @property {number} index The index of the panel.
  * @property {string} content
  * @property {Marks} replied The marks that would take back the opponent's last move.
  * @property {Sides} sides
@@ -29,7 +29,12 @@ export function panelView(panel, drawing) {
   return panel.kind === "cells" ? cellsView(panel, drawing) : valueView(panel, drawing);
 }
 
-/** A field in which typing replaces what is there. @param {string} target @param {string} label @param {(text: string) => void} typed */
+/**
+ * A field in which typing replaces what is there.
+ * @param {string} target
+ * @param {string} label
+ * @param {(text: string) => void} typed
+ */
 function field(target, label, typed) {
   const input = make("input", { type: "text", ariaLabel: label, autocomplete: "off", spellcheck: false });
   input.dataset.target = target;
@@ -38,7 +43,12 @@ function field(target, label, typed) {
   return input;
 }
 
-/** What is being typed is left alone. @param {HTMLInputElement} input @param {string} text @param {boolean} isTyped */
+/**
+ * Sets a field's text and fits its width. The text is left alone while the player is typing in the field.
+ * @param {HTMLInputElement} input
+ * @param {string} text
+ * @param {boolean} isTyped
+ */
 function fill(input, text, isTyped) {
   if (!isTyped || document.activeElement !== input) input.value = text;
   input.style.width = `${Math.min(24, Math.max(3, input.value.length + 1))}ch`;
@@ -84,7 +94,11 @@ function pilesView({ names, limits, grows }, { index, content, replied, set }) {
   };
 }
 
-/** The heaps in a text such as "3, 2" or "(2, 4) (1, 4)", as their numbers. @param {string} text @param {boolean} hasTuples */
+/**
+ * The heaps in a text such as "3, 2" or "(2, 4) (1, 4)", as their numbers.
+ * @param {string} text
+ * @param {boolean} hasTuples
+ */
 function typedHeaps(text, hasTuples) {
   const heaps = hasTuples ? text.split(")") : text.split(/[\s,;+]+/);
   return heaps.map((heap) => (heap.match(/\d+/g) ?? []).map(BigInt)).filter((heap) => heap.length > 0 && !heap.includes(0n));
@@ -142,13 +156,21 @@ function heapsView({ hasTuples }, { index, content, replied, set }) {
   };
 }
 
-/** For each heap, whether it is one that `others` lacks. @param {string[]} heaps @param {string[] | undefined} others */
+/**
+ * For each heap, whether it is one that `others` lacks.
+ * @param {string[]} heaps
+ * @param {string[] | undefined} others
+ */
 function newHeaps(heaps, others = heaps) {
   const left = [...others];
   return heaps.map((heap) => !left.includes(heap) || left.splice(left.indexOf(heap), 1).length === 0);
 }
 
-/** For each stone and gap of a heap, whether it goes or is cut to leave these parts. @param {number} size @param {number[]} parts */
+/**
+ * For each stone and gap of a heap, whether it goes or is cut to leave these parts.
+ * @param {number} size
+ * @param {number[]} parts
+ */
 function splitPattern(size, parts) {
   const taken = size - parts.reduce((sum, part) => sum + part, 0);
   if (size > MAX_STONES || taken < 0) return [];
@@ -157,7 +179,11 @@ function splitPattern(size, parts) {
   return [...text].map((piece) => piece === "x" || piece === "|");
 }
 
-/** A small pair as squares, with a cut to click between any two rows or columns. @param {string} heap @param {(text: string) => void} cut */
+/**
+ * A small pair as squares, with a cut to click between any two rows or columns.
+ * @param {string} heap
+ * @param {(text: string) => void} cut
+ */
 function rectangle(heap, cut) {
   const [rows, columns, third] = (heap.match(/\d+/g) ?? []).map(Number);
   const node = make("div", { className: "rectangle" });

@@ -7,7 +7,12 @@
  * @typedef {{layers: (Player | undefined)[], elements: (Player | undefined)[]}} Sides
  */
 
-/** A layer is a player's if only that player's moves add to it, and an edge if only that player can choose it. @param {Opponent} opponent @returns {Sides[]} */
+/**
+ * The owners in each panel. A layer belongs to a player if only that player's moves add to it, and an edge if only that
+ * player can choose it.
+ * @param {Opponent} opponent
+ * @returns {Sides[]}
+ */
 export function sidesOf({ panels, starts }) {
   const owner = (/** @type {(move: Move) => boolean} */ does) => {
     const doing = starts.filter(({ moves }) => moves?.some(does));

@@ -5,8 +5,9 @@ import { Match, stillBoard } from "./match.js";
 /** @import { Move, Opponent, Panel, Player, Position } from "./types.js" */
 
 /**
- * `render/page/board.rs` writes this. A position is known by its index. In a partizan game that is for Left's turn, and
- * for Right's the number of positions is added. Only `start`, `contents` and the ends of the moves know no turns.
+ * The solved game, which `render/page/board.rs` writes. A position's id is its index. In a partizan game that id means
+ * Left's turn, and the number of positions is added for Right's turn. Only `start`, `contents` and the targets in
+ * `moves` use plain indices.
  * @typedef {object} Solved
  * @property {Panel[]} panels
  * @property {number} start
@@ -15,9 +16,11 @@ import { Match, stillBoard } from "./match.js";
  * @property {number[][]} moves For each position, two numbers for each move: where it leads, and its label.
  * @property {Pick<Move, "words" | "picks">[]} labels
  * @property {string[]} outcomes For normal and for misère play, a letter for each position.
- * @property {number[][]} delays For each of those: the winner makes it small, and the loser large.
+ * @property {number[][]} delays For normal and for misère play, a number for each position. The winner moves to make it
+ * small, and the loser to make it large.
  * @property {Record<string, number>} refusals For a position and some contents, the index of a reason.
- * @property {string[]} reasons The first, or the first for each player, is for the steps that are not listed.
+ * @property {string[]} reasons Why a step is not a move. The list begins with one default for each of `players`, for
+ * the steps that `refusals` lacks.
  */
 
 const solved = /** @type {Solved} */ (JSON.parse(document.getElementById("solved")?.textContent ?? ""));

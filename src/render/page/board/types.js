@@ -44,18 +44,19 @@
 
 /**
  * @typedef {object} Move
- * @property {string} to The position that it leads to.
- * @property {string[]} contents Those of that position.
- * @property {string} words What it does, and its name.
- * @property {string[][]} picks Each way to choose it by its witnesses: the cells that those are, as "panel:element".
+ * @property {string} to The id of the position that the move leads to.
+ * @property {string[]} contents The contents of the panels after the move.
+ * @property {string} words What the move does, and its name.
+ * @property {string[][]} picks Each way to choose the move by clicking its witnesses, as cells "panel:element".
  */
 
 /**
  * @typedef {object} Position
  * @property {string} id
- * @property {Player | null} player In a partizan game, whose turn it is. The moves are that player's, and lead to the other's turn.
+ * @property {Player | null} player In a partizan game, whose turn it is. The moves are that player's, and lead to the
+ * other's turn.
  * @property {string[]} contents One for each panel.
- * @property {Move[] | null} moves They are `null` if they are too many to list.
+ * @property {Move[] | null} moves The legal moves, or `null` if they are too many to list.
  */
 
 /**
@@ -66,7 +67,7 @@
  * @property {(id: string) => Promise<Position>} look
  * @property {(id: string, contents: string[]) => Promise<{move: Move | null, refusal: string}>} attempt
  * @property {(id: string, isMisere: boolean) => Promise<{outcome: string, move: Move | null}>} advise
- * The outcome is "N", "P" or "D". From a lost position the move is one that puts the end off.
+ * The outcome is "N", "P" or "D". From a lost position the move is one that delays the loss.
  */
 
 export {};
