@@ -1,5 +1,7 @@
 //! Wherever the literal engine answers, the compiled one gives the same answer and raises no error.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use flagset::FlagSet;
 
 use super::graphs::Graph;
@@ -70,7 +72,7 @@ pub fn tunings(seed: u64) -> [Tuning; 3] {
 }
 
 /// Compares the engines on one game. Returns whether the literal one answered, and found a move.
-fn compare(files: &Files, seed: u64) -> bool {
+pub fn compare(files: &Files, seed: u64) -> bool {
     let loaded = match files.load() {
         Ok(loaded) => loaded,
         Err(errors) => {
@@ -113,11 +115,19 @@ fn engines_agree(game: impl Fn(u64) -> Files, usual: u64, methods: &[Method]) {
 pub fn hunt(test: impl Fn(u64) -> bool, usual: u64, methods: &[Method]) {
     let mut games = 0;
     let mut lively = Vec::new();
-    for seed in seeds(usual) {
+    let mut failed = Vec::new();
+    let all = seeds(usual);
+    for seed in all.clone() {
         USED.take();
         games += 1;
-        lively.extend(test(seed).then(|| USED.get()));
+        match catch_unwind(AssertUnwindSafe(|| test(seed))) {
+            Ok(had_moves) => lively.extend(had_moves.then(|| USED.get())),
+            // A long hunt goes on after a failure, to find those of other kinds too.
+            Err(_) if failed.len() as u64 + 1 < ((all.end - all.start) / usual).min(10) => failed.push(seed),
+            Err(_) => panic!("seeds {failed:?} and {seed}"),
+        }
     }
+    assert!(failed.is_empty(), "seeds {failed:?}");
     let reached = |method: Method| lively.iter().filter(|used| used.contains(method)).count();
     let tally: Vec<_> = FlagSet::<Method>::full().into_iter().map(|method| (method, reached(method))).collect();
     let count = lively.len() as u64;

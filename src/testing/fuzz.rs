@@ -1,6 +1,11 @@
-//! Damaged files and arguments. Nothing may panic, and what still loads must mean the same to both engines.
+//! Damaged games, arguments, positions, values, graph files and checkpoints.
+//!
+//! Nothing may panic, and what still loads must mean the same to both engines.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
+
+use sha2::{Digest, Sha256};
 
 use super::{Files, MOMENT, brief_budget, seeds};
 use crate::base::budget::Budget;
@@ -8,11 +13,17 @@ use crate::base::encoding::Decoded;
 use crate::base::library;
 use crate::base::source::Sources;
 use crate::base::tuning::Tuning;
+use crate::base::words::hexadecimal;
 use crate::editor::Draft;
-use crate::input::Reader;
+use crate::input::{Loaded, Reader, read_move};
 use crate::render::write_diagnostics;
 use crate::solve::{Engine, Game, Scope};
 use crate::syntax::{RESERVED, SPELLINGS, Spelling, format};
+use crate::values::Canonical;
+use crate::{
+    Checkpoint, Format, Limits, Question, QuotientOptions, Report, Rules, SequenceOptions, Settings, SolveOptions,
+    SweepOptions,
+};
 
 const SCRAPS: [&str; 40] = [
     "(",
@@ -85,9 +96,9 @@ fn briefly(files: &Files, work: impl FnOnce(&Budget)) {
 }
 
 /// Names the seed of a panic.
-fn each_seed(usual: u64, test: impl Fn(&mut fastrand::Rng) + std::panic::RefUnwindSafe) {
+fn each_seed(usual: u64, test: impl Fn(&mut fastrand::Rng)) {
     let failed: Vec<u64> = seeds(usual)
-        .filter(|&seed| std::panic::catch_unwind(|| test(&mut fastrand::Rng::with_seed(seed))).is_err())
+        .filter(|&seed| catch_unwind(AssertUnwindSafe(|| test(&mut fastrand::Rng::with_seed(seed)))).is_err())
         .take(5)
         .collect();
     assert!(failed.is_empty(), "seeds {failed:?}");
@@ -147,7 +158,7 @@ fn a_damaged_argument_or_table_is_survived() {
             "chomp",
             "hackenbush",
         ];
-        let mut text = |others: &[&str]| String::from_utf8_lossy(&damaged(rng, others)).into_owned();
+        let mut text = |others: &[&str]| damaged_text(rng, others);
         let param = text(&params);
         let at = text(&positions);
         let files = Files([("table".into(), text(&tables))].into());
@@ -158,6 +169,139 @@ fn a_damaged_argument_or_table_is_survived() {
         };
         briefly(&files, |budget| compare(&library::path(Path::new(game)).unwrap(), &param, at, budget));
     });
+}
+
+#[test]
+fn a_damaged_graph_file_is_survived() {
+    let samples: [(&str, &[&str]); 8] = [
+        ("csv", &["source,target\n1,2\n\"a\",b\n", "Title\n\n;from;to\n;1;2\n;2;3\n"]),
+        ("edges", &["1 2 {}\n2 3 0.5\n", "[(1, 2), (2, 3)]", "(0, 1) (1, 1)\n"]),
+        ("adjlist", &["1 2 3\n2: 3\n4\n"]),
+        ("matrix", &["0 1 0\n1 0 1\n0 1 0\n", ",a,b\na,0,1\nb,1,0\n"]),
+        ("dimacs", &["c x\np edge 3 2\ne 1 2\ne 2 3\n", "p tw 3 1\n1 2\n"]),
+        ("graph6", &["DQc\n", ">>graph6<<Ch\n", ":Fa@x^\n", "&DI?AO?\n", "~??C??\n", ":~?@A_\n"]),
+        (
+            "json",
+            &[
+                "[[1, 2], [2, 3]]",
+                r#"{"1": [2, 3], "a": []}"#,
+                r#"{"nodes": [{"id": 1}, {"id": [2, 3]}], "links": [{"source": 1, "target": [2, 3], "weight": 2}]}"#,
+            ],
+        ),
+        (
+            "mtx",
+            &[
+                "%%MatrixMarket matrix coordinate pattern symmetric\n% x\n3 3 2\n2 1\n3 2\n",
+                "%%MatrixMarket matrix array real general\n2 2\n0\n1.5\n1\n0\n",
+            ],
+        ),
+    ];
+    each_seed(2000, |rng| {
+        let (format, texts) = rng.choice(samples).unwrap();
+        let files = Files([("graph".into(), damaged_text(rng, texts))].into());
+        let game = library::path(Path::new(rng.choice(["node_kayles", "token"]).unwrap())).unwrap();
+        briefly(&files, |budget| compare(&game, &[format!("edges=@{format}:graph")], None, budget));
+    });
+}
+
+/// A position that is read must be read again from the text that cgl writes for it.
+#[test]
+fn a_damaged_position_or_move_is_survived() {
+    let samples: [(&str, &[&str]); 6] = [
+        ("nim", &["1, 2, 0", "[3, 4, 4]", "take 1 from pile 2"]),
+        ("cram", &["X - {(1, 1), (1, 2)}", "[[1, 1], [2, 1]]", "take {(1, 1), (1, 2)}"]),
+        (
+            "muller_nim",
+            &["heap = [1, 2], parity = \"even\"", r#"{"heap":[4,4],"parity":"odd"}"#, "take with i = 1, k = 1"],
+        ),
+        ("cutting", &["[(2, 3), (1, 1)]", "[[4, 3], [4, 3]]", "across with a = 1"]),
+        ("kayles_pair", &["({1, 2}, {1})", "[[1, 2, 3, 4], [1]]"]),
+        ("octal", &["10, 1", "[10^12]", "replace the heap of 12 by [10, 1]"]),
+    ];
+    let load =
+        |name| Files::single(library::text(&library::path(Path::new(name)).unwrap()).unwrap().replace(".game", ""));
+    let games = samples.map(|(name, _)| load(name).load().unwrap());
+    each_seed(3000, |rng| {
+        let chosen = rng.usize(..samples.len());
+        let Loaded { scheme, start } = &games[chosen];
+        let text = damaged_text(rng, samples[chosen].1);
+        let read = |text: &str, budget: &Budget| {
+            let mut sources = Sources::default();
+            let mut diagnostics = Vec::new();
+            let position = Reader::new(&mut sources, &mut diagnostics, budget).position_in(scheme, "--at", text);
+            write_diagnostics(&mut Vec::new(), &sources, &diagnostics, false).unwrap();
+            position
+        };
+        if let Some(position) = read(&text, &brief_budget()) {
+            assert_eq!(read(&scheme.show_position(&position), &Budget::unlimited()), Some(position), "{text}");
+        }
+        drop(read_move(scheme, start, &text, &brief_budget()));
+    });
+}
+
+/// A value that is read must be read again from the text that cgl writes for it.
+#[test]
+fn a_damaged_value_is_survived() {
+    let samples = ["{2|0||-1}", "+-{2|1, *2}", "-3/4^^*3", "{0,*|{v3|-1*}}", "⇑∗ + ±1 - (1/2↓)", "{{1|}|{|5/8}}"];
+    each_seed(3000, |rng| {
+        let text = damaged_text(rng, &samples);
+        let Ok(value) = Canonical::read(&text, &brief_budget()) else { return };
+        if let Some(Ok(again)) = value.text().map(|written| Canonical::read(&written, &brief_budget())) {
+            assert_eq!(again, value, "{text}");
+        }
+    });
+}
+
+/// Damage is caught by the checksum. Here that is made right again, so that the damage reaches the reader of the facts.
+#[test]
+fn a_forged_checkpoint_is_survived() {
+    let sample = |name: &str| {
+        std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/checkpoints").join(name)).unwrap()
+    };
+    let [pins, dominoes] = ["pins.game", "dominoes.game"].map(sample);
+    let checkpoints = ["sequence", "quotient", "solve", "family"].map(|name| sample(&format!("{name}.checkpoint")));
+    each_seed(300, |rng| {
+        let kind = rng.usize(..checkpoints.len());
+        let lines: Vec<&str> = checkpoints[kind].lines().collect();
+        let facts = if rng.u8(..4) == 0 { damaged_text(rng, &lines[3..]) } else { with_other_numbers(rng, lines[3]) };
+        let body = format!("{}\n{facts}\n", lines[2]);
+        let forged = format!("{}\n{}\n{body}", lines[0], hexadecimal(&Sha256::digest(&body)));
+        let checkpoint = Some(Checkpoint::new("kept", Some(forged.into()), |_| Ok(())));
+        let rules = Rules::parse(if kind == 2 { &dominoes } else { &pins }).unwrap();
+        let game = rules.bind(&[], &Limits::new()).unwrap();
+        let limits = &Limits::new().with_timeout(3 * MOMENT);
+        let write = |report: &dyn Report| report.write(Format::Json, &mut Vec::new()).unwrap();
+        let failure = match kind {
+            0 => game.sequence(SequenceOptions::new().last(60).checkpoint(checkpoint), limits).map(|it| write(&it)),
+            1 => game.quotient(QuotientOptions::new().checkpoint(checkpoint), limits).map(|it| write(&it)),
+            2 => game.solve(SolveOptions::new().checkpoint(checkpoint), limits).map(|it| write(&it)),
+            _ => {
+                let options = SweepOptions::new().question(Question::Solve(SolveOptions::new())).checkpoint(checkpoint);
+                let sweep = rules.sweep("n in -1..4", &Settings::new(), options, limits);
+                sweep.map(|sweep| write(&sweep.write(Format::Csv, &mut Vec::new(), limits).unwrap()))
+            }
+        };
+        if let Err(error) = failure {
+            assert!(!error.to_string().contains("other work"), "{error}");
+            write(&error);
+        }
+    });
+}
+
+/// The text with one to three of its numbers replaced, mostly by small ones.
+fn with_other_numbers(rng: &mut fastrand::Rng, text: &str) -> String {
+    let mut text = text.to_owned();
+    for _ in 0..rng.usize(1..4) {
+        let digits: Vec<usize> = text.match_indices(|c: char| c.is_ascii_digit()).map(|(at, _)| at).collect();
+        let at = rng.choice(digits).unwrap();
+        let large = rng.choice([255, 256, 65_535, 1 << 28, u32::MAX]).unwrap();
+        text.replace_range(at..=at, &if rng.u8(..3) == 0 { large } else { rng.u32(..12) }.to_string());
+    }
+    text
+}
+
+fn damaged_text(rng: &mut fastrand::Rng, samples: &[&str]) -> String {
+    String::from_utf8_lossy(&damaged(rng, samples)).into_owned()
 }
 
 fn compare(path: &Path, params: &[String], at: Option<&str>, budget: &Budget) {

@@ -156,7 +156,7 @@ fn play_out(scheme: &Scheme, space: &mut Space, survey: &Survey, context: &str) 
 }
 
 /// Returns whether the game is partizan, the literal engine answered, and there was a move.
-fn compare(files: &Files, seed: u64) -> bool {
+pub fn compare(files: &Files, seed: u64) -> bool {
     let Some(Loaded { scheme, start }) = files.load().ok().filter(|loaded| loaded.scheme.is_partizan()) else {
         return false;
     };

@@ -128,6 +128,14 @@ pub fn random_game(board: Board, seed: u64) -> Files {
     files
 }
 
+/// A random game whose board is as small as that of a summand, so that the literal engine is quick.
+pub fn random_small_game(board: Board, seed: u64) -> Files {
+    match board {
+        Board::Piles | Board::Stones | Board::Sum => random_game(board, seed),
+        _ => Files::single(Writer::new(seed).game("g", board, true)),
+    }
+}
+
 /// Conditions on the amounts `D` taken from the piles.
 const STEPS: &[&str] = &[
     "|[d for d in D where d > 0]| = 1",

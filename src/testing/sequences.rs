@@ -72,14 +72,20 @@ struct Digits {
     gap: usize,
     /// No smaller heap has a move.
     from: usize,
+    /// A heap, and a list of at most two heaps that it may become exactly if the digits say that it may not.
+    exception: Option<(usize, Vec<usize>)>,
 }
 
 impl Digits {
     fn text(&self) -> String {
-        let Digits { digits, repeats, least, gap, from } = self;
+        format!("game g heaps [1] move m(h, H): {}", self.rule())
+    }
+
+    fn rule(&self) -> String {
+        let Digits { digits, repeats, least, gap, from, .. } = self;
         let count = digits.len();
         format!(
-            "game g heaps [1] move m(h, H): h >= {from} and |H| <= 3 and let k = h - sum(H):
+            "h >= {from} and |H| <= 3 and let k = h - sum(H):
              ({repeats} or k < {count}) and bit({digits:?}[min(k + 1, {count})], |H|)
              and (|H| != 2 or H[2] >= {least} and H[1] - H[2] >= {gap})"
         )
@@ -88,26 +94,39 @@ impl Digits {
     fn values(&self, last: usize) -> Vec<u32> {
         let mut values = vec![0];
         for heap in 1..=last {
-            let mut seen = vec![false; 4 * heap + 2];
+            // For each value, how many moves lead to it.
+            let mut seen = vec![0; 4 * heap + 2];
             let most = if self.repeats { heap } else { heap.min(self.digits.len() - 1) };
             for take in (0..=most).filter(|_| heap >= self.from) {
                 let digit = self.digits[take.min(self.digits.len() - 1)];
                 let rest = heap - take;
                 if take > 0 && digit & if rest == 0 { 1 } else { 2 } != 0 {
-                    seen[values[rest] as usize] = true;
+                    seen[values[rest] as usize] += 1;
                 }
                 for a in (self.least..rest).take_while(|a| digit & 4 != 0 && 2 * a + self.gap <= rest) {
-                    seen[(values[a] ^ values[rest - a]) as usize] = true;
+                    seen[(values[a] ^ values[rest - a]) as usize] += 1;
                 }
                 for (a, b) in
                     (1..rest).take_while(|_| digit & 8 != 0).flat_map(|a| (a..=(rest - a) / 2).map(move |b| (a, b)))
                 {
-                    seen[(values[a] ^ values[b] ^ values[rest - a - b]) as usize] = true;
+                    seen[(values[a] ^ values[b] ^ values[rest - a - b]) as usize] += 1;
                 }
             }
-            values.push(seen.iter().position(|seen| !seen).unwrap() as u32);
+            if let Some((_, left)) = self.exception.as_ref().filter(|exception| exception.0 == heap) {
+                let value = left.iter().fold(0, |sum, &size| sum ^ values[size]);
+                seen[value as usize] += if self.allows(heap, left) { -1 } else { 1 };
+            }
+            values.push(seen.iter().position(|&moves| moves == 0).unwrap() as u32);
         }
         values
+    }
+
+    /// Whether the digits allow a move that leaves at most two heaps.
+    fn allows(&self, heap: usize, left: &[usize]) -> bool {
+        let take = heap - left.iter().sum::<usize>();
+        let digit = self.digits.get(take).or(self.digits.last().filter(|_| self.repeats)).unwrap_or(&0);
+        let splits_rightly = left.len() != 2 || left[1] >= self.least && left[0] - left[1] >= self.gap;
+        heap >= self.from && digit >> left.len() & 1 == 1 && splits_rightly
     }
 }
 
@@ -120,7 +139,7 @@ fn engines_agree_with_the_quadratic_method_on_random_codes() {
         let mut digits: Vec<u8> = (0..rng.usize(2..5)).map(|_| rng.u8(..if is_hexadecimal { 16 } else { 8 })).collect();
         digits[0] &= if rng.bool() { 0 } else { 12 };
         let mut rarely = |most: usize| if rng.u8(..5) == 0 { rng.usize(..most) } else { 0 };
-        let code = Digits { digits, repeats, least: 1 + rarely(4), gap: rarely(4), from: rarely(12) };
+        let code = Digits { digits, repeats, least: 1 + rarely(4), gap: rarely(4), from: rarely(12), exception: None };
         let last = if is_hexadecimal && repeats {
             40
         } else if is_hexadecimal || repeats {
@@ -149,6 +168,40 @@ fn engines_agree_with_the_quadratic_method_on_random_codes() {
         slow.iter().any(|&value| value > 0)
     };
     hunt(compare, 120, &ON_CODES);
+}
+
+/// One move of one heap is added to a code or taken from it, often long after the period of the code itself has begun.
+#[test]
+fn engines_agree_on_rules_that_are_nearly_codes() {
+    let compare = |seed: u64| {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut digits: Vec<u8> = (0..rng.usize(2..5)).map(|_| rng.u8(..8) & rng.choice([3, 7]).unwrap()).collect();
+        digits[0] &= rng.choice([0, 0, 4]).unwrap();
+        // Up to 70, the exception may lie among the small heaps that the recogniser examines one by one.
+        let heap = if rng.bool() { rng.usize(6..70) } else { rng.usize(70..250) };
+        let total = heap - if rng.u8(..4) == 0 { rng.usize(1..heap - 1) } else { rng.usize(1..5) };
+        let small = rng.choice([0, 1, total / 2, rng.clone().usize(..=total / 2)]).unwrap();
+        let left: Vec<usize> = [total - small, small].into_iter().filter(|&size| size > 0).collect();
+        let left = if rng.u8(..8) == 0 { Vec::new() } else { left };
+        let wordings = [
+            format!("h = {heap} and H = {left:?}"),
+            format!("h - {} = sum(H) and {heap} <= h < {heap} + 1 and H = {left:?}", heap - left.iter().sum::<usize>()),
+            format!("exists k in {heap}..h: k * 2 = h + {heap} and k = h and H = {left:?}"),
+        ];
+        let step = rng.choice(wordings).unwrap();
+        let code = Digits { digits, repeats: rng.u8(..8) == 0, least: 1, gap: 0, from: 0, exception: None };
+        let joint = if code.allows(heap, &left) { "and not" } else { "or" };
+        let files = Files::single(format!("game g heaps [1] move m(h, H): ({}) {joint} ({step})", code.rule()));
+        let last = if code.repeats { heap.min(60) + 10 } else { heap + 60 };
+        let is_still_code = left.is_empty();
+        let slow = Digits { exception: Some((heap, left)), ..code }.values(last);
+        let fast = sequence(&files, Tuning::default(), last as i64).unwrap();
+        assert_eq!(values(&fast), slow.iter().copied().map(Some).collect::<Vec<_>>(), "seed {seed}\n{files}");
+        // Only the taking of a whole heap leaves the rule a code. Else no period is proved, even if no value changes.
+        assert!(fast.proved.is_none() || is_still_code, "seed {seed}\n{files}");
+        true
+    };
+    hunt(compare, 60, &[]);
 }
 
 /// Kayles has period 12 from 71, and Dawson's chess period 34 from 52 (OEIS A002186 and A002187).

@@ -51,14 +51,18 @@ const RANGES: &str = "piles [«40; 55»«; ; , 2»]
     move m(A, B): «# <= |A - B| and |A - B| <= 14; 2 * |B| >= |A|; |A - B| <= |A| / 3 + #; |A - B| in 4..20 or |A - B| = 1; |B| >= |A| / 4 and |A - B| mod 2 = 1»";
 
 fn filled(pattern: &str, seed: u64) -> Files {
-    let mut rng = fastrand::Rng::with_seed(seed);
-    let mut text = String::from("game g ");
+    Files::single(format!("game g {}", instance(pattern, &mut fastrand::Rng::with_seed(seed))))
+}
+
+/// One of the texts that a pattern stands for.
+pub fn instance(pattern: &str, rng: &mut fastrand::Rng) -> String {
+    let mut text = String::new();
     for (at, piece) in pattern.split(['«', '»']).enumerate() {
         let alternatives: Vec<&str> = if at % 2 == 0 { vec![piece] } else { piece.split(';').collect() };
         let chosen = rng.choice(alternatives).expect("there is one");
         text.extend(chosen.chars().map(|c| if c == '#' { rng.char('1'..='3') } else { c }));
     }
-    Files::single(text)
+    text
 }
 
 pub fn random_wording(seed: u64) -> Files {

@@ -67,7 +67,7 @@ pub fn is_right(solution: &Solution, play: Play, survey: &Survey, start: &Positi
 }
 
 /// Solves the start and two other positions. Returns whether the literal engine answered, and found a move.
-fn compare(files: &Files, seed: u64) -> bool {
+pub fn compare(files: &Files, seed: u64) -> bool {
     let (budget, Ok(Loaded { scheme, start })) = (Budget::unlimited(), files.load()) else { return false };
     let mut literal = Game::new(&scheme, Engine::Literal, &budget).unwrap();
     let Ok(survey) = literal.survey_any(&start, Scope::Reachable, &budget) else { return false };
