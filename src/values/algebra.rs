@@ -1,4 +1,4 @@
-//! One thread's means of working with values, and their sums and negatives.
+//! Sums and negatives of values, and the memo tables in which one thread keeps its results.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -11,12 +11,13 @@ use super::{Canonical, Dyadic, Id, Player};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 
-/// The bytes that one more option of a nimber may take.
+/// About how many bytes each option of a nimber takes when its options are first listed.
 const NODE_BYTES: usize = 2 * size_of::<Node>();
 
 pub(super) type Pairs<T> = HashMap<(Id, Id), T, FixedState>;
 
-/// Holds the store, and what one thread has worked out. An [`Id`] is valid while some calculator or value is alive.
+/// Holds the store of canonical forms, and the results that one thread has worked out. An [`Id`] is valid for as long
+/// as some calculator or [`Canonical`] is alive.
 pub struct Calculator {
     store: Arc<Store>,
     memory: Memory,
@@ -25,10 +26,11 @@ pub struct Calculator {
 #[derive(Default)]
 pub(super) struct Memory {
     sums: Pairs<Id>,
+    /// For each pair that has been compared, whether the first is at most the second.
     pub comparisons: Pairs<bool>,
-    /// Those in which one of the two is the game that is being simplified.
+    /// The comparisons in which one side is [`Id::DRAFT`], the game that is being simplified.
     pub with_draft: Pairs<bool>,
-    /// Room for the comparisons under way: the two values, and how many of their options have been tried.
+    /// The stack of comparisons under way: the two values, and how many of their options have been tried.
     pub open: Vec<(Id, Id, usize)>,
     steps: u64,
 }
@@ -98,7 +100,8 @@ impl<'a> Algebra<'a> {
         Ok(self.store.options(node, player))
     }
 
-    /// The options that matter beside a game that is no number. Nobody need move in a number there, so that has none.
+    /// The options that matter in a sum or a comparison with a game that is not a number. By the number avoidance
+    /// theorem nobody need move in a number there, so for a number the list is empty.
     #[inline]
     pub(super) fn moves<'n>(&self, node: &'n Node, player: Player) -> Result<&'n [Id]> {
         if node.is_number() { Ok(&[]) } else { self.options_of(node, player) }
@@ -135,6 +138,7 @@ impl<'a> Algebra<'a> {
         self.known_sum(first, second)?.map_or_else(|| self.new_sum(first, second), Ok)
     }
 
+    /// The sum of two values, or `None` if finding it needs the sums of their options.
     #[inline]
     fn known_sum(&mut self, first: Id, second: Id) -> Result<Option<Id>> {
         let pair = (first.min(second), first.max(second));
@@ -150,10 +154,10 @@ impl<'a> Algebra<'a> {
         Ok(Some(sum))
     }
 
-    /// G + H = {Gᴸ + H, G + Hᴸ | Gᴿ + H, G + Hᴿ}.
+    /// Works out a sum from the definition: G + H = {Gᴸ + H, G + Hᴸ | Gᴿ + H, G + Hᴿ}.
     fn new_sum(&mut self, first: Id, second: Id) -> Result<Id> {
         let store = self.store;
-        // Each sum under way, with the place in `options` at which its own begin.
+        // Each sum under way, with the index in `options` at which its own options begin.
         let mut open = vec![(first, second, 0)];
         let mut options = Vec::new();
         'sums: while let Some(&(first, second, start)) = open.last() {
@@ -191,7 +195,8 @@ impl<'a> Algebra<'a> {
     }
 }
 
-/// A table that has no room to grow forgets everything, which costs only time.
+/// Stores a result in a memo table. If the table is full and has no room to grow, it is cleared first, which costs only
+/// time.
 #[inline]
 pub(super) fn remember<T>(table: &mut Pairs<T>, pair: (Id, Id), result: T, budget: &Budget) {
     if table.len() == table.capacity() && !budget.has_room_to_cache(32 * table.len()) {

@@ -1,4 +1,4 @@
-//! A value that can be kept and handed on, for it holds the store in which it lies.
+//! A value that can be kept and passed around, because it keeps the store of canonical forms alive.
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -10,6 +10,7 @@ use super::{Calculator, Dyadic, Id, Thermograph};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::Result;
 
+/// The value of a finite two-player game, as its canonical form.
 #[derive(Clone)]
 pub struct Canonical {
     pub(super) store: Arc<Store>,
@@ -43,15 +44,17 @@ impl Canonical {
         self.store.node(self.id)
     }
 
+    /// The value as a number, or `None` if it is not a number.
     pub fn as_number(&self) -> Option<&Dyadic> {
         self.node().is_number().then(|| &self.node().stops[0])
     }
 
-    /// The numbers that play reaches if Left starts, and if Right does.
+    /// The left stop and the right stop: the first number that best play reaches if Left starts, and if Right starts.
     pub fn stops(&self) -> &[Dyadic; 2] {
         &self.node().stops
     }
 
+    /// The height of the canonical form's game tree. It is a whole number, but may be too large for a machine word.
     pub fn birthday(&self) -> &Dyadic {
         &self.node().birthday
     }
@@ -60,7 +63,7 @@ impl Canonical {
         self.store.thermograph(self.id)
     }
 
-    /// A number with the denominator 2^k has −1/2^k.
+    /// The temperature. By convention a number with the denominator 2^k has the temperature −1/2^k.
     pub fn temperature(&self) -> Dyadic {
         self.as_number().map_or_else(|| self.thermograph().temperature.clone(), |it| -&Dyadic::unit(it.exponent()))
     }
@@ -82,7 +85,8 @@ impl Canonical {
         Calculator::default().within(budget).order(self.id, other.id)
     }
 
-    /// A total order for sets of values. It is that of the numbers, but says nothing of who wins any other game.
+    /// A total order, for sorting sets of values. On numbers it is the usual order, but on other values it does not
+    /// tell which is better for a player.
     pub fn sorting_order(&self, other: &Canonical) -> Ordering {
         let [own, other] = [self, other].map(|it| (it.stops(), it.birthday(), it.node().fingerprint, it.id));
         own.cmp(&other)

@@ -13,7 +13,7 @@ impl Algebra<'_> {
         self.is_at_most_with(first, second, None)
     }
 
-    /// It is `None` if the two are confused: in their difference, whoever starts wins.
+    /// How `first` compares with `second`, or `None` if they are confused: whoever starts wins their difference.
     pub fn order(&mut self, first: Id, second: Id) -> Result<Option<Ordering>> {
         Ok(match (self.is_at_most(first, second)?, self.is_at_most(second, first)?) {
             (true, true) => Some(Ordering::Equal),
@@ -43,13 +43,13 @@ impl Algebra<'_> {
         }
     }
 
-    /// `draft` is the game for which [`Id::DRAFT`] stands.
+    /// Whether `first` ≤ `second`. `draft` is the game for which [`Id::DRAFT`] stands.
     #[inline]
     fn is_at_most_with(&mut self, first: Id, second: Id, draft: Option<&Node>) -> Result<bool> {
         self.known(first, second, draft).map_or_else(|| self.play_out(first, second, draft), Ok)
     }
 
-    /// Whether `first` ≤ `second`, if their stops or the memory tell.
+    /// Whether `first` ≤ `second`, or `None` if that cannot be told without comparing their options.
     #[inline]
     fn known(&self, first: Id, second: Id, draft: Option<&Node>) -> Option<bool> {
         if first == second {
@@ -69,12 +69,14 @@ impl Algebra<'_> {
         }
     }
 
+    /// Whether `first` ≤ `second`, by the definition of the order.
     fn play_out(&mut self, first: Id, second: Id, draft: Option<&Node>) -> Result<bool> {
         let store = self.store;
         let node = |id| draft.filter(|_| id == Id::DRAFT).unwrap_or_else(|| store.node(id));
         self.memory.open.clear();
         self.memory.open.push((first, second, 0));
-        // The answer to the comparison that has just been closed. If it is yes, it refutes the one that asked.
+        // The answer to the comparison that has just been finished. If it is true, the comparison that needed it is
+        // false.
         let mut answer = false;
         while let Some((first, second, mut tried)) = self.memory.open.pop() {
             let lefts = self.moves(node(first), Player::Left)?;

@@ -9,7 +9,7 @@ use num_bigint::BigInt;
 
 use crate::base::convert::Convert;
 
-/// The binary places of a small number.
+/// How many binary places a [`Size::Small`] number has.
 const PLACES: u32 = 24;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,7 +17,8 @@ pub struct Dyadic(Size);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Size {
-    /// The number times 2^`PLACES`. Every number that can have this form has it.
+    /// The number times 2^`PLACES`. Every number that fits this form is stored in it, so equal numbers are stored
+    /// alike.
     Small(i64),
     /// A numerator and the exponent of the denominator, in lowest terms.
     Large(Arc<(BigInt, u32)>),
@@ -67,7 +68,7 @@ impl Dyadic {
         }
     }
 
-    /// The largest multiple of 1 / 2^`exponent` that is not above it.
+    /// The largest multiple of 1 / 2^`exponent` that is not above this number.
     pub fn rounded_down(&self, exponent: u32) -> Dyadic {
         match self.0 {
             Size::Small(scaled) => Dyadic(Size::Small(scaled & -1 << PLACES.saturating_sub(exponent))),
@@ -83,7 +84,7 @@ impl Dyadic {
         if *self < Dyadic::ZERO { -self } else { self.clone() }
     }
 
-    /// It is `None` unless it is an integer that fits.
+    /// The number as an `i64`, or `None` if it is not an integer or does not fit.
     pub fn to_i64(&self) -> Option<i64> {
         match self.0 {
             _ if self.exponent() > 0 => None,
@@ -92,18 +93,18 @@ impl Dyadic {
         }
     }
 
-    /// Near enough for a picture.
+    /// An approximation, good enough for drawing a picture.
     pub fn to_f64(&self) -> f64 {
         self.scaled(60).to_string().parse::<f64>().expect("it is a number") / 2f64.powi(60)
     }
 
-    /// The day on which the number is born.
+    /// The day on which the number is born in Conway's construction: the height of its canonical form.
     pub fn birthday(&self) -> Dyadic {
         let places = self.exponent();
         &self.abs().rounded_down(0) + &Dyadic::from(if places == 0 { 0 } else { i64::from(places) + 1 })
     }
 
-    /// Words that differ for different numbers, and are the same on every machine.
+    /// Visits the words of the number's representation, for hashing. They are the same on every machine.
     pub fn words(&self, mut visit: impl FnMut(u64)) {
         match &self.0 {
             Size::Small(scaled) => visit(scaled.cast_unsigned()),
@@ -114,7 +115,8 @@ impl Dyadic {
         }
     }
 
-    /// The number in an interval that is born first, or `None` if the interval is empty. A missing end is infinite.
+    /// The simplest number in an interval, which is the number born first; or `None` if the interval is empty. A
+    /// missing end is infinite.
     pub fn simplest(low: Option<End>, high: Option<End>) -> Option<Dyadic> {
         let is_above = |number: &Dyadic, end: &End| *number > end.at || end.is_included && *number == end.at;
         let is_below = |number: &Dyadic, end: &End| *number < end.at || end.is_included && *number == end.at;
@@ -135,6 +137,7 @@ impl Dyadic {
         (0..).map(first_multiple).find(|number| high.as_ref().is_none_or(|high| is_below(number, high)))
     }
 
+    /// Calls `combine` with the two numerators over a common denominator, and the exponent of that denominator.
     #[cold]
     fn combined<T>(&self, other: &Dyadic, combine: impl FnOnce(BigInt, BigInt, u32) -> T) -> T {
         let exponent = self.exponent().max(other.exponent());

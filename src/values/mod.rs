@@ -50,7 +50,7 @@ impl Player {
         ["Left", "Right"][self as usize]
     }
 
-    /// The word after `for`.
+    /// "left" or "right", as a `move` clause has it after `for`.
     pub(crate) fn word(self) -> &'static str {
         ["left", "right"][self as usize]
     }

@@ -1,4 +1,5 @@
-//! Reads a value: all that `write` gives, the signs ↑ ↓ ∗ ±, sums and differences, and `{2|0||-1}` for `{{2|0}|-1}`.
+//! Reads a value from text. It accepts everything that `write` produces, and also the signs ↑ ↓ ∗ ±, sums and
+//! differences, and `{2|0||-1}` for `{{2|0}|-1}`.
 
 use num_bigint::BigInt;
 
@@ -29,11 +30,12 @@ enum Item {
 /// The whole text, or what has been read within one pair of brackets.
 #[derive(Default)]
 struct Group {
+    /// The bracket that will close the group, or `None` for the whole text.
     closer: Option<char>,
     items: Vec<Item>,
-    /// The terms of the current item so far.
+    /// The sum of the terms of the current item so far, or `None` before its first term.
     sum: Option<Id>,
-    /// It waits for its term.
+    /// A sign that has been read, and whose term is still to come.
     sign: Option<Sign>,
     is_after_comma: bool,
 }
@@ -65,6 +67,7 @@ impl Canonical {
 }
 
 impl Reader<'_> {
+    /// Reads one token.
     fn step(&mut self) -> Result<()> {
         let is_negative_number = self.group.sum.is_none() || self.group.sign.is_some();
         if self.take(&["+-", "±"]) {
@@ -106,6 +109,7 @@ impl Reader<'_> {
         }
     }
 
+    /// Skips one of `spellings` if the rest of the text starts with it, and returns whether it did.
     fn take(&mut self, spellings: &[&str]) -> bool {
         spellings.iter().find_map(|spelling| self.rest.strip_prefix(spelling)).map(|rest| self.rest = rest).is_some()
     }
@@ -123,7 +127,8 @@ impl Reader<'_> {
         }
     }
 
-    /// A number, some ups and a nimber, of which at least one is there. In `-1^` the sign belongs to the number alone.
+    /// Reads a number, some ups and a nimber, each of which may be missing. Gives `None` if all three are missing. In
+    /// `-1^` the sign belongs to the number alone.
     fn simple(&mut self, may_be_negative: bool) -> Result<Option<Simple>> {
         let before = self.rest.len();
         let unsigned = self.rest.strip_prefix(['-', '−']).filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
@@ -154,7 +159,7 @@ impl Reader<'_> {
         Ok(Dyadic::new(numerator, exponent.narrow()))
     }
 
-    /// The number after an arrow or a star, if there is one.
+    /// Reads the number after an arrow or a star, or gives `None` if no digit follows.
     fn count<T: TryFrom<BigInt>>(&mut self) -> Result<Option<T>> {
         let count = self.digits()?.map(T::try_from).transpose();
         count.map_err(|_| self.fault("a nimber must be below 2^32, and a number of ups below 2^63"))
@@ -201,7 +206,8 @@ impl Reader<'_> {
         }
     }
 
-    /// The listed values. If there are bars, it is the one game that the most bars divide.
+    /// The values that `items` list. If there are bars, the result is a single game, whose two sides are divided by the
+    /// longest run of bars.
     fn values(&mut self, items: &[Item]) -> Result<Vec<Id>> {
         let bars = |item: &Item| if let Item::Bars(count) = item { *count } else { 0 };
         let most = items.iter().map(bars).max().unwrap_or(0);

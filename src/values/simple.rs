@@ -1,4 +1,5 @@
-//! The commonest values: a number, plus a multiple of ↑, plus a nimber. They add and compare without looking at options.
+//! The commonest values: a number, plus a multiple of ↑, plus a nimber. They add and compare without looking at
+//! options.
 
 use std::fmt;
 
@@ -7,7 +8,7 @@ use super::{Dyadic, Player};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Simple {
     pub number: Dyadic,
-    /// Negative for ↓. It is never the least `i64`.
+    /// The multiple of ↑, which is negative for ↓. It is never `i64::MIN`, so it can be negated.
     pub ups: i64,
     pub nimber: u32,
 }
@@ -22,7 +23,7 @@ impl Simple {
         self.ups == 0 && self.nimber == 0
     }
 
-    /// It is `None` if there are more ups than 64 bits can count.
+    /// The sum, or `None` if its number of ups does not fit in an `i64`.
     pub fn plus(&self, other: &Simple) -> Option<Simple> {
         let ups = self.ups.checked_add(other.ups).filter(|&ups| ups != i64::MIN)?;
         Some(Simple { number: &self.number + &other.number, ups, nimber: self.nimber ^ other.nimber })
@@ -32,7 +33,7 @@ impl Simple {
         Simple { number: -&self.number, ups: -self.ups, nimber: self.nimber }
     }
 
-    /// Of the values n↑ + ∗m with n > 0, only ↑∗ is not positive.
+    /// Whether `self` ≤ `other`. Of the values n↑ + ∗m with n > 0, only ↑∗ is not positive.
     #[inline]
     pub fn is_at_most(&self, other: &Simple) -> bool {
         if self.number != other.number {
@@ -60,6 +61,7 @@ impl Simple {
         }
     }
 
+    /// The player's one option in the canonical form of `self.number`, or `None` if the player has no move there.
     fn number_option(&self, player: Player) -> Option<Dyadic> {
         let exponent = self.number.exponent();
         let step = Dyadic::unit(exponent);
@@ -69,7 +71,8 @@ impl Simple {
         }
     }
 
-    /// The value that has just these options, which are not dominated or reversible, if that is simple and no number.
+    /// The simple value whose canonical form has exactly these options, or `None` if that game is a number or is not
+    /// simple. No option may be dominated or reversible.
     pub fn with_options(left: &[&Simple], right: &[&Simple]) -> Option<Simple> {
         let number = &left.first()?.number;
         left.iter().chain(right).all(|option| option.number == *number).then_some(())?;

@@ -16,8 +16,8 @@ impl Algebra<'_> {
             return Ok(nimber);
         }
         let best = [self.undominated(Player::Left, left)?, self.undominated(Player::Right, right)?];
-        let ends = [self.bound(Player::Left, &best[0])?, self.bound(Player::Right, &best[1])?];
-        let [low, high] = ends;
+        let low = self.bound(Player::Left, &best[0])?;
+        let high = self.bound(Player::Right, &best[1])?;
         // The simplicity theorem: if some number fits between the options, the game is the simplest that does.
         if let Some(number) = Dyadic::simplest(low, high) {
             return Ok(self.number(number));
@@ -29,7 +29,8 @@ impl Algebra<'_> {
         Ok(self.store.with_options(options))
     }
 
-    /// If both players can move to the same nimbers, the value is their mex. That spares comparing every two.
+    /// The value if both players can move to the same nimbers, and otherwise `None`. That value is their mex, so no
+    /// options need be compared.
     fn as_impartial(&self, left: &[Id], right: &[Id]) -> Option<Id> {
         let nimber = |&id: &Id| {
             let simple = self.store.node(id).simple.as_ref()?;
@@ -40,7 +41,7 @@ impl Algebra<'_> {
         Some(self.store.simple(Simple { number: Dyadic::ZERO, ups: 0, nimber }))
     }
 
-    /// The options for which the player has none that is better. They must ascend.
+    /// The options that no other option of the player dominates, each once. `options` must be sorted by id.
     fn undominated(&mut self, player: Player, options: &[Id]) -> Result<Options> {
         let mut kept = Options::new();
         for repeats in options.chunk_by(Id::eq) {
@@ -49,7 +50,7 @@ impl Algebra<'_> {
         Ok(kept)
     }
 
-    /// Adds an option to some of which none dominates another, and keeps them so.
+    /// Adds `option` to `kept` unless a kept option dominates it, and removes the kept options that it dominates.
     fn keep_if_undominated(&mut self, player: Player, option: Id, kept: &mut Options) -> Result<()> {
         if kept.len() > 64 {
             self.budget.check()?;
@@ -68,7 +69,8 @@ impl Algebra<'_> {
         Ok(())
     }
 
-    /// The end of the numbers that none of a player's options reaches, or `None` if there is no option.
+    /// The bound that a player's options put on the numbers that fit between the two sides, or `None` if there is no
+    /// option. For Left it is the lower end of the numbers x for which no option is at least x.
     fn bound(&mut self, player: Player, options: &[Id]) -> Result<Option<End>> {
         let store = self.store;
         let stop = |option: Id| &store.node(option).stops[player.opponent() as usize];

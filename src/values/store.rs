@@ -1,7 +1,7 @@
 //! Keeps each canonical form once. Threads read it without a lock.
 //!
-//! All the values that are alive at one time lie in one store, so any two can be added or compared. It is freed with the
-//! last of them.
+//! All the values that are alive at one time lie in one store, so any two can be added or compared. It is freed with
+//! the last of them.
 
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
@@ -27,16 +27,18 @@ impl Id {
 /// One player's options, ascending.
 pub type Options = SmallVec<[Id; 4]>;
 
+/// One canonical form, with what has been worked out about it.
 pub struct Node {
+    /// The value as a number plus ups plus a nimber, or `None` if it has no such form.
     pub simple: Option<Simple>,
-    /// Left's and Right's. Those of a simple value are made when they are first needed.
+    /// Left's options and Right's. For a simple value they are made only when they are first needed.
     options: OnceLock<[Options; 2]>,
     /// The left stop and the right stop.
     pub stops: [Dyadic; 2],
     pub birthday: Dyadic,
     /// A hash that depends on the value alone.
     pub fingerprint: u64,
-    /// Its text has at most so many characters.
+    /// The value's text has at most this many characters.
     pub length: u64,
     pub negative: OnceLock<Id>,
     pub thermograph: OnceLock<Box<Thermograph>>,
@@ -44,6 +46,7 @@ pub struct Node {
 
 pub struct Store {
     nodes: boxcar::Vec<Node>,
+    /// Finds a node by its fingerprint. It is split into shards, so that threads seldom wait for the same lock.
     index: [Mutex<HashTable<Id>>; SHARDS],
 }
 
@@ -53,7 +56,7 @@ impl Node {
         self.simple.as_ref().is_some_and(Simple::is_number)
     }
 
-    /// Its options, unless it is simple and they have not been made.
+    /// A player's options, or `None` if the value is simple and its options have not been made yet.
     #[inline]
     pub fn stored_options(&self, player: Player) -> Option<&[Id]> {
         self.options.get().map(|options| &options[player as usize][..])
@@ -61,6 +64,7 @@ impl Node {
 }
 
 impl Store {
+    /// The store that all living values share. A new store is made if no value is alive.
     pub fn shared() -> Arc<Store> {
         static ALIVE: Mutex<Weak<Store>> = Mutex::new(Weak::new());
         let mut alive = ALIVE.lock().expect("no thread panics");
@@ -87,6 +91,7 @@ impl Store {
         &node.options.get_or_init(|| Player::BOTH.map(make))[player as usize]
     }
 
+    /// The id of a simple value, which is added if it is new.
     pub fn simple(&self, simple: Simple) -> Id {
         let mut fingerprint = mix(mix(simple.ups.cast_unsigned()) ^ u64::from(simple.nimber));
         simple.number.words(|word| fingerprint = mix(fingerprint ^ word));
@@ -103,7 +108,8 @@ impl Store {
         self.find_or_add(fingerprint, |node| node.simple.as_ref() == Some(&simple), make)
     }
 
-    /// The value that is no number and has these options, none of which is dominated or reversible.
+    /// The id of the value with these options, which is added if it is new. The value must not be a number, and no
+    /// option may be dominated or reversible.
     pub fn with_options(&self, mut options: [Options; 2]) -> Id {
         options.iter_mut().for_each(|own| own.sort_unstable());
         let simple = |own: &Options| -> Option<SmallVec<[&Simple; 4]>> {
@@ -118,7 +124,7 @@ impl Store {
         self.find_or_add(self.fingerprint(&options), is_same, || self.draft(options.clone()))
     }
 
-    /// The node of a game that is no number, whether or not these options are its canonical ones.
+    /// A node, not yet stored, for a game that is not a number. The options need not be those of its canonical form.
     pub fn draft(&self, options: [Options; 2]) -> Node {
         let each = |player: usize| options[player].iter().map(|&option| self.node(option));
         let stops = [each(0).map(|option| &option.stops[1]).max(), each(1).map(|option| &option.stops[0]).min()];
@@ -137,8 +143,8 @@ impl Store {
         }
     }
 
-    /// Calls `finish` on each value from `root` down that is not `done`, after all its options. It must leave that one done.
-    /// A simple value must be done from the first.
+    /// Calls `finish` on each value from `root` down that is not `done`, after all its options. `finish` must make
+    /// `done` true of its value, and `done` must be true of every simple value from the beginning.
     pub fn upward<E>(
         &self,
         root: Id,
@@ -169,7 +175,7 @@ impl Store {
     fn find_or_add(&self, fingerprint: u64, is_same: impl Fn(&Node) -> bool, make: impl FnOnce() -> Node) -> Id {
         let mut index = self.index[(fingerprint >> 40).to_usize() % SHARDS].lock().expect("no thread panics");
         let entry = index.entry(fingerprint, |&id| is_same(self.node(id)), |&id| self.node(id).fingerprint);
-        // So many nodes would take 900 GB.
+        // The id fits, because 2³² nodes would take about 900 GB.
         *entry.or_insert_with(|| Id(self.nodes.push(make()).narrow())).get()
     }
 }

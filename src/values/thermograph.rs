@@ -6,15 +6,15 @@ use super::{Dyadic, Id, Player};
 /// A temperature, and a value at it.
 pub type Point = (Dyadic, Dyadic);
 
-/// The part from temperature 0 upward.
+/// The part of a game's thermograph from temperature 0 upward.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Thermograph {
-    /// The corners of Left's wall, and of the mirror image of Right's. So each falls with slope 0 or 1 from one to the
-    /// next, and stays level after the last.
+    /// The corners of Left's wall, and of the mirror image of Right's wall. So each wall has slope 0 or −1 from one
+    /// corner to the next, and is constant after the last.
     walls: [Vec<Point>; 2],
     /// The least tax at which the two walls meet.
     pub temperature: Dyadic,
-    /// Where they meet.
+    /// The value at which the two walls meet.
     pub mean: Dyadic,
 }
 
@@ -26,12 +26,13 @@ impl Thermograph {
         self.walls[player as usize].iter().map(mirrored).collect()
     }
 
+    /// The thermograph of a number, or of a number plus an infinitesimal: a vertical line.
     fn mast(mean: &Dyadic) -> Thermograph {
         let walls = [mean.clone(), -mean].map(|value| vec![(Dyadic::ZERO, value)]);
         Thermograph { walls, temperature: Dyadic::ZERO, mean: mean.clone() }
     }
 
-    /// That of a game that is no number, from those of its options.
+    /// The thermograph of a game that is not a number, from the thermographs of Left's options and Right's.
     fn of_options(options: [Vec<&Thermograph>; 2]) -> Thermograph {
         let all = || options.iter().flatten();
         // Past this tax every wall is level, and the scaffolds have met.
@@ -76,7 +77,8 @@ impl Store {
     }
 }
 
-/// What a player gets by moving to a game in which the opponent has this wall, and paying the tax, as far as `far`.
+/// What a player gets, for each tax up to `far`, by paying the tax and moving to a game in which the opponent has this
+/// wall.
 fn taxed(wall: &[Point], far: &Dyadic) -> Vec<Point> {
     let end = (far.clone(), value_at(wall, far));
     without_straight_corners(wall.iter().chain([&end]).map(|(tax, value)| (tax.clone(), &-value - tax)))
@@ -96,6 +98,7 @@ fn corners(first: &[Point], second: &[Point]) -> Vec<Dyadic> {
     taxes
 }
 
+/// The pointwise maximum of two lines.
 fn upper_envelope(first: &[Point], second: &[Point]) -> Vec<Point> {
     let lead = |tax: &Dyadic| &value_at(first, tax) - &value_at(second, tax);
     let mut taxes = corners(first, second);
@@ -110,6 +113,7 @@ fn upper_envelope(first: &[Point], second: &[Point]) -> Vec<Point> {
     without_straight_corners(taxes.iter().map(|tax| (tax.clone(), value_at(first, tax).max(value_at(second, tax)))))
 }
 
+/// The line through some points, without the points at which its slope does not change.
 fn without_straight_corners(points: impl Iterator<Item = Point>) -> Vec<Point> {
     let mut line: Vec<Point> = Vec::new();
     for point in points {

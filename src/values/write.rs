@@ -11,12 +11,13 @@ pub const MAX_TEXT: u64 = 1 << 26;
 
 /// What is still to be written.
 enum Piece {
-    /// With the number of braces within which its options are still spelt out.
+    /// A value, with how many more levels of braces are written out before `…` takes over.
     Value(Id, usize),
     Sign(char),
 }
 
 impl Canonical {
+    /// Whether the value's text may have more than [`MAX_TEXT`] characters.
     pub fn is_too_long(&self) -> bool {
         self.node().length > MAX_TEXT
     }
@@ -26,7 +27,7 @@ impl Canonical {
         (!self.is_too_long()).then(|| self.written(usize::MAX, usize::MAX))
     }
 
-    /// At most `limit` characters. Of a longer text the innermost games become `…`.
+    /// The text in at most `limit` characters. If the whole text is longer, the innermost games become `…`.
     pub fn shortened(&self, limit: usize) -> String {
         let fits = |text: &String| text.chars().count() <= limit;
         let whole = Some(self.written(usize::MAX, limit)).filter(fits);
@@ -34,7 +35,8 @@ impl Canonical {
         whole.or_else(cut).unwrap_or_else(|| shorten(&self.written(1, limit), limit))
     }
 
-    /// It stops once it has more than `limit` characters.
+    /// The text, with the games nested deeper than `depth` as `…`. Writing stops early once the text is sure to have
+    /// more than `limit` characters.
     fn written(&self, depth: usize, limit: usize) -> String {
         let store = &*self.store;
         let mut text = String::new();
@@ -68,14 +70,14 @@ impl Canonical {
     }
 }
 
-/// The number x, if the value is {x | −x}.
+/// The number x if the value is {x | −x}, and otherwise `None`.
 fn switch(store: &Store, id: Id) -> Option<Id> {
     let [&[left], &[right]] = Player::BOTH.map(|player| store.options(store.node(id), player)) else { return None };
     let [high, low] = [left, right].map(|option| store.node(option));
     (high.is_number() && low.is_number() && high.stops[0] == -&low.stops[0]).then_some(left)
 }
 
-/// The simplest first, in an order that depends on the values alone.
+/// A player's options, the simplest first, in an order that depends on the values alone.
 fn in_order(store: &Store, id: Id, player: Player) -> Vec<Id> {
     let mut options = store.options(store.node(id), player).to_vec();
     options.sort_by_key(|&option| {
