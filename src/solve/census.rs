@@ -5,7 +5,8 @@ use num_bigint::BigUint;
 use super::{Property, Values, Winner};
 use crate::eval::Position;
 
-/// A walk or a dense table counts in machine words. Only a sum needs more.
+/// How many positions of each kind a scope has, and how many moves. P-positions are won by the previous player, and
+/// D-positions are drawn. A walk or a dense table counts in `u128`; only a sum needs big integers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Counts<N = BigUint> {
     pub positions: N,
@@ -13,21 +14,24 @@ pub struct Counts<N = BigUint> {
     pub terminal: N,
     pub normal_p: N,
     pub misere_p: N,
-    /// In a partizan game, or a scope with a cycle, it has no meaning.
+    /// The positions that are P-positions in exactly one of normal and misère play. This count has no meaning in a
+    /// partizan game, or in a scope with a cycle.
     pub singular: N,
     pub normal_d: N,
     pub misere_d: N,
-    /// In a partizan game: won by Left whoever starts, and by Right.
+    /// In a partizan game: the positions that Left wins whoever starts. `normal_r` counts those that Right wins.
     pub normal_l: N,
     pub normal_r: N,
 }
 
+/// The counts of a scope, with the smallest counterexamples to flatness and projectivity.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Census<N = BigUint> {
     pub counts: Counts<N>,
     /// No Grundy value, normal or misère, is larger.
     pub largest_value: u32,
-    /// For flat, then for projective: the smallest position that breaks it, as its [`Position::smallness`].
+    /// For flatness, then for projectivity: the smallest position at which the property fails, after its number of
+    /// stones. Such pairs compare as [`Position::smallness`] does.
     pub(super) smallest: [Option<(u128, Position)>; 2],
 }
 
@@ -64,7 +68,8 @@ impl Census<u128> {
         counts.misere_d += those(misere == Winner::Nobody);
     }
 
-    /// Considers a position as a witness. It is built only if it may be the smallest so far.
+    /// Keeps a position if it is the smallest counterexample so far to flatness or projectivity. The closures are
+    /// called only if it may be.
     #[inline]
     pub(super) fn consider(&mut self, values: Values, stones: impl FnOnce() -> u128, position: impl Fn() -> Position) {
         if !values.breaks(Property::Projective) {
@@ -78,7 +83,7 @@ impl Census<u128> {
         }
     }
 
-    /// The census of several sets of positions that have none in common.
+    /// The census of the union of disjoint sets of positions. They come from finite games, so draws are not added up.
     pub(super) fn merged(parts: impl IntoIterator<Item = Self>) -> Self {
         parts.into_iter().fold(Census::default(), |mut all, Census { counts, largest_value, smallest }| {
             all.counts.positions += counts.positions;
@@ -97,6 +102,7 @@ impl Census<u128> {
         })
     }
 
+    /// The same census, with its counts as big integers.
     pub(super) fn widen(self) -> Census {
         let counts = Counts {
             positions: self.counts.positions.into(),
@@ -115,7 +121,7 @@ impl Census<u128> {
 }
 
 impl Census {
-    /// The smallest position at which `property` fails. There is none if the scope has it.
+    /// The smallest position at which `property` fails, or `None` if the whole scope has the property.
     pub fn breaker(&self, property: Property) -> Option<&Position> {
         self.smallest[property as usize].as_ref().map(|(_, position)| position)
     }

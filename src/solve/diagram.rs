@@ -8,18 +8,19 @@ use crate::eval::Position;
 use crate::values::Player;
 
 pub struct Diagram {
-    /// One for each vertex, ascending.
+    /// The position of each vertex, ascending.
     pub positions: Vec<Position>,
     pub graph: GameGraph,
     pub start: Vertex,
 }
 
 impl Diagram {
+    /// The diagram of a scope. A cycle is an error.
     pub fn new(space: &mut Space, start: &Position, scope: Scope, budget: &Budget) -> Result<Diagram> {
         Ok(Diagram::if_small(space, start, scope, usize::MAX, budget)?.expect("no graph has so many moves"))
     }
 
-    /// It is `None` if it has more than `most_moves`. A cycle is an error.
+    /// The diagram of a scope, or `None` if the scope has more than `most_moves` moves. A cycle is an error.
     pub fn if_small(
         space: &mut Space,
         start: &Position,
@@ -31,7 +32,7 @@ impl Diagram {
         Explorer::forbid_cycles(space, start, scope, budget).map(|()| Some(diagram))
     }
 
-    /// The same for a caller that can do with cycles.
+    /// Like [`Diagram::if_small`], but the graph may have cycles.
     pub fn with_cycles(
         space: &mut Space,
         start: &Position,
@@ -77,7 +78,7 @@ impl Diagram {
         self.positions.iter().map(|position| budget.check().map(|()| survey.standing(position))).collect()
     }
 
-    /// The graph on the same vertices that has only one player's moves.
+    /// The graph on the same vertices with only the moves of `player`, or with all moves if `player` is `None`.
     pub fn moves_of(&self, player: Option<Player>, space: &mut Space, budget: &Budget) -> Result<GameGraph> {
         let mut graph = GameGraph::default();
         for position in &self.positions {
@@ -92,11 +93,12 @@ impl Diagram {
         &self.positions[vertex as usize]
     }
 
+    /// The vertex of a position, or `None` if the position is not in scope.
     pub fn vertex(&self, position: &Position) -> Option<Vertex> {
         self.positions.binary_search(position).ok().map(|index| index.narrow::<Vertex>())
     }
 
-    /// The vertices in the order in which counterexamples are smallest.
+    /// The vertices by [`Position::smallness`], so that the first counterexample met is the smallest.
     pub fn smallest_first(&self, budget: &Budget) -> Result<Vec<Vertex>> {
         budget.reserve(52 * self.positions.len())?;
         let mut order: Vec<Vertex> = self.graph.vertices().collect();

@@ -1,6 +1,6 @@
 //! Yamasaki's Theorem 3: the values of a sum of flat positions follow from those of its parts.
 //!
-//! It is false of other sums, so the only way to apply it is through [`FlatSum`], which checks each part.
+//! The theorem is false of other sums, so the only way to apply it is through [`FlatSum`], which checks each part.
 
 use super::values::{BREAKS_PROJECTIVE, CORE, INHERITED, TERMINAL};
 use super::{Property, Values, all_but_each};
@@ -17,7 +17,7 @@ impl FlatSum {
         parts.into_iter().try_fold(FlatSum::EMPTY, |sum, part| Some(sum.plus(FlatSum::single(part)?)))
     }
 
-    /// For each part, the sum of all the others; or `None` if one of them is not flat.
+    /// For each part, the sum of all the other parts; or `None` if some part is not flat.
     pub fn without_each(parts: &[Values]) -> Option<Vec<FlatSum>> {
         let parts: Vec<FlatSum> = parts.iter().copied().map(FlatSum::single).collect::<Option<_>>()?;
         Some(all_but_each(&parts, FlatSum::EMPTY, FlatSum::plus))
@@ -39,7 +39,7 @@ impl FlatSum {
     fn plus(self, other: FlatSum) -> FlatSum {
         let FlatSum(a) = self;
         let FlatSum(b) = other;
-        // An option lies in the core only if the part that is not moved in does.
+        // An option of the sum lies in the core only if the part that was not moved in lies in the core.
         let breaks = |moved: Values, rest: Values| if rest.in_core() { moved.marks & BREAKS_PROJECTIVE } else { 0 };
         let marks =
             a.marks & b.marks & (TERMINAL | CORE) | (a.marks | b.marks) & INHERITED | breaks(a, b) | breaks(b, a);

@@ -18,7 +18,8 @@ pub struct GameGraph {
 }
 
 impl GameGraph {
-    /// Adds the next vertex. Its options may be in any order, repeat, and be added later.
+    /// Adds a vertex with these options, empties the list, and gives the new vertex. The options may be in any order,
+    /// may repeat, and may be vertices that are added later.
     pub fn push(&mut self, options: &mut Vec<Vertex>, budget: &Budget) -> Result<Vertex> {
         options.sort_unstable();
         options.dedup();
@@ -42,15 +43,15 @@ impl GameGraph {
         0..self.ends.len().narrow::<Vertex>()
     }
 
-    /// Ascending.
+    /// The options of a vertex, ascending.
     #[inline]
     pub fn options(&self, vertex: Vertex) -> &[Vertex] {
         let vertex = vertex as usize;
         &self.options[vertex.checked_sub(1).map_or(0, |previous| self.ends[previous])..self.ends[vertex]]
     }
 
-    /// The graph in which each vertex becomes `class[vertex]`. The classes are 0, 1, …, and the
-    /// members of one have options in the same classes.
+    /// The quotient graph, in which each vertex becomes `class[vertex]`. The classes must be numbered 0, 1, …, and all
+    /// the members of a class must have their options in the same classes.
     pub fn merged(&self, class: &[Vertex], budget: &Budget) -> Result<GameGraph> {
         let mut members = budget.filled(0, class.iter().max().map_or(0, |&last| last as usize + 1))?;
         self.vertices().for_each(|vertex| members[class[vertex as usize] as usize] = vertex);
@@ -72,7 +73,7 @@ impl GameGraph {
         Ok(order)
     }
 
-    /// Appends to `order` what is reachable from `root` and not yet seen, each after its options.
+    /// Appends to `order` the vertices that are reachable from `root` and not yet `seen`, each after its options.
     pub fn visit_below(&self, root: Vertex, seen: &mut [bool], order: &mut Vec<Vertex>, budget: &Budget) -> Result<()> {
         let mut is_new = |vertex: Vertex| !std::mem::replace(&mut seen[vertex as usize], true);
         let mut line = Vec::new();

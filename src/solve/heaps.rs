@@ -18,52 +18,55 @@ use crate::values::Player;
 /// The replacements of heaps up to this size are remembered. Such heaps recur in many positions.
 const MAX_REMEMBERED: i64 = 1024;
 
-/// A plan must be able to add a few heaps.
+/// The largest heap whose moves can be listed. A plan must be able to add a few such sizes without overflow.
 const MAX_LISTED: i64 = 1 << 60;
 
-/// A size or the code of a tuple, and how many heaps have it.
+/// A heap, as its size or the code of its tuple, and how many copies of it a position has.
 type Run = (i64, u64);
+/// The lists of heaps that one move may leave in place of a heap.
 type Replacements = Arc<[Box<[i64]>]>;
 
+/// The positions of a game on `heaps` that have been met so far, and the means to list their moves.
 #[derive(Clone)]
 pub struct HeapSpace {
     scheme: Arc<Scheme>,
     engine: Engine,
+    /// How a tuple is coded as one number, or `None` if heaps are plain sizes.
     tuples: Option<TupleCode>,
-    /// Each has its sizes descending.
+    /// The positions met so far, each with its heaps descending. A position's key is its index here.
     positions: IndexSet<Box<[Run]>, FixedState>,
-    /// The plans hold for heaps up to this size, or with no larger place.
+    /// The plans in `movers` hold for heaps up to this size, or for tuples with no larger entry.
     largest: i64,
     /// No move leaves more heaps than this.
     most: usize,
-    /// By the number of heaps that a move leaves, as far as they have been needed.
+    /// At index n, the plan for the moves that leave n heaps. Plans are made when they are first needed.
     movers: Vec<Mover>,
     remembered: HashMap<i64, Replacements, FixedState>,
-    /// The pairs of a clause and a heap for which it is known not to fire.
+    /// Each pair of a clause and a heap such that the clause is known to allow no move from the heap.
     silent: HashSet<(usize, i64)>,
-    /// In a partizan game these find Left's replacements and Right's. They number no positions.
+    /// In a partizan game, the spaces that find Left's replacements and Right's. They number no positions.
     players: Vec<HeapSpace>,
 }
 
 impl HeapSpace {
     pub fn new(scheme: &Arc<Scheme>, engine: Engine) -> HeapSpace {
-        let (positions, remembered, silent) = Default::default();
         let players = Player::BOTH.into_iter().filter_map(|player| scheme.only(Some(player)));
         HeapSpace {
             scheme: scheme.clone(),
             engine,
             tuples: scheme.heaps().and_then(|heaps| heaps.tuples),
-            positions,
+            positions: IndexSet::default(),
             largest: 0,
             most: 0,
             movers: Vec::new(),
-            remembered,
-            silent,
+            remembered: HashMap::default(),
+            silent: HashSet::new(),
             players: players.map(|own| HeapSpace::new(own, engine)).collect(),
         }
     }
 
-    /// What finds one player's replacements of a heap. In an impartial game, or for no player, that is this space.
+    /// The space that finds one player's replacements of a heap. In an impartial game, or if `player` is `None`, that
+    /// is this space itself.
     pub fn of(&mut self, player: Option<Player>) -> &mut HeapSpace {
         match player.filter(|_| !self.players.is_empty()) {
             Some(player) => &mut self.players[player as usize],
@@ -75,10 +78,12 @@ impl HeapSpace {
         self.scheme.heaps().expect("the board is `heaps`")
     }
 
+    /// The key of the position with these heaps, descending. A new position gets the next key.
     pub fn key(&mut self, sizes: &[i64]) -> u64 {
         self.positions.insert_full(runs(sizes)).0 as u64
     }
 
+    /// The key of the position with these heaps, or `None` if that position has not been met.
     pub fn known_key(&self, sizes: &[i64]) -> Option<u64> {
         self.positions.get_index_of(&runs(sizes)).map(|index| index as u64)
     }
@@ -110,6 +115,7 @@ impl HeapSpace {
         Ok(())
     }
 
+    /// The keys of all the positions that `key` could reach if every `move` clause were true, and `key` itself.
     pub fn all_from(&mut self, key: u64, budget: &Budget) -> Result<Vec<u64>> {
         let mut found = IndexSet::<u64, FixedState>::from_iter([key]);
         let mut scratch = Vec::new();
@@ -127,7 +133,7 @@ impl HeapSpace {
         Ok(found.into_iter().collect())
     }
 
-    /// Replacements of a heap by which all that is below it can be reached.
+    /// Enough replacements of a heap that, by repeating such steps, every position below the heap is reached.
     fn steps_below(&self, heap: i64, budget: &Budget) -> Result<Vec<Vec<i64>>> {
         let mut steps = Vec::new();
         let mut keep =
@@ -142,7 +148,7 @@ impl HeapSpace {
         Ok(steps)
     }
 
-    /// The key of `from` with one heap of its `at`-th run replaced by `heaps`.
+    /// The key of `from` with one heap of its `at`-th run replaced by `heaps`. `result` is scratch space.
     fn replaced(
         &mut self,
         from: &[Run],
@@ -190,7 +196,7 @@ impl HeapSpace {
         Ok(found)
     }
 
-    /// Visits the lists of heaps that may replace `heap`, if their length is `wanted`.
+    /// Visits each list of heaps that a move may leave in place of `heap`, if `wanted` is true of the list's length.
     pub fn each_replacement(
         &mut self,
         heap: i64,
@@ -225,7 +231,7 @@ impl HeapSpace {
         Ok(())
     }
 
-    /// One plan for each number of heaps that may replace `heap`. The literal engine has none.
+    /// One plan for each number of heaps that may replace `heap`. With the literal engine the list is empty.
     fn movers_for(&mut self, heap: i64, budget: &Budget) -> Result<&mut [Mover]> {
         let Some(tuning) = self.engine.tuning() else { return Ok(&mut []) };
         if heap > MAX_LISTED {
@@ -257,7 +263,7 @@ impl HeapSpace {
         Ok(&mut self.movers[..=most])
     }
 
-    /// The most heaps that some clause is asked about in the place of this one.
+    /// The most heaps that any clause has to be tried with as a replacement of `heap`.
     fn most_asked(&self, heap: i64, budget: &Budget) -> Result<u64> {
         if !self.scheme.module.has_into() {
             return Ok(heap.unsigned_abs());
@@ -270,6 +276,7 @@ impl HeapSpace {
         Ok(if self.board().next_smaller(heap, 0).is_some() { most } else { 0 })
     }
 
+    /// Whether the `clause`-th `move` allows some move from one of these heaps.
     pub fn fires(&mut self, clause: usize, sizes: &[i64], budget: &Budget) -> Result<bool> {
         for &heap in sizes {
             if self.silent.contains(&(clause, heap)) {
@@ -292,7 +299,7 @@ impl HeapSpace {
     }
 }
 
-/// One heap as a mover reads it.
+/// The key under which a mover reads a single heap.
 #[inline]
 fn key_of(mover: &Mover, tuples: Option<TupleCode>, heap: i64) -> SmallVec<[u64; 2]> {
     let Some(code) = tuples else { return smallvec![heap as u64] };

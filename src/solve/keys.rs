@@ -2,13 +2,13 @@
 
 #![expect(clippy::cast_possible_truncation, reason = "a hash keeps its low bits")]
 
-/// The number of words in a key. `WORDS` states it at compile time, unless it is 0.
+/// The number of words in a key: `WORDS`, which is known at compile time, or `words` if `WORDS` is 0.
 #[inline(always)]
 pub fn width<const WORDS: usize>(words: usize) -> usize {
     if WORDS == 0 { words } else { WORDS }
 }
 
-/// Its high bits are the well mixed ones.
+/// The hash of a key. The high bits are the best mixed, so a table should take its index from them.
 #[inline(always)]
 pub fn hash(key: &[u64]) -> u64 {
     let mix = |hash: u64, &word: &u64| {

@@ -13,9 +13,10 @@ use serde_json::value::RawValue;
 use crate::base::budget::Budget;
 use crate::base::diagnostic::Result;
 
-/// A save is followed by at least so many times its own length of work.
+/// After a save, work goes on for at least this many times as long as the save took.
 const WORK_PER_SAVE: u32 = 40;
 
+/// Everything that a checkpoint knows about a game.
 #[derive(Default, Deserialize, Serialize)]
 #[serde(default)]
 pub struct Facts {
@@ -23,13 +24,15 @@ pub struct Facts {
     pub sequences: BTreeMap<String, Vec<u32>>,
     /// For each summand and way of playing, what is known of the positions that took longest.
     pub positions: BTreeMap<String, Vec<PositionFact>>,
+    /// The misère quotient of the heaps or classes that have been added so far, if a quotient was being computed.
     pub quotient: Option<QuotientFacts>,
     /// The finished rows of a family.
     pub family: Option<Box<RawValue>>,
 }
 
-/// A position as JSON; the least value that it may have; the bits of the values from that on that it has not, or all ones
-/// if it has that value; and how many moves it took to learn that.
+/// What a search has learnt about one position. The fields are the position as JSON; the least value that it may have;
+/// a mask whose bit k says that the value is not that least value plus k, or all ones if the least value is exact; and
+/// how many moves it took to learn this.
 #[derive(Deserialize, Serialize)]
 pub struct PositionFact(pub Box<RawValue>, pub u32, pub u32, pub u64);
 
@@ -48,7 +51,7 @@ pub struct QuotientFacts {
 #[derive(Clone)]
 pub struct Ledger {
     shared: Arc<Shared>,
-    /// Which game it is about, such as `game` or `game, summand 2`.
+    /// The name of the game that these facts are about, such as `game` or `game, summand 2`.
     pub(super) subject: String,
 }
 
@@ -58,7 +61,7 @@ struct Shared {
     facts: Mutex<Facts>,
     save: Save,
     interval: Duration,
-    /// By the host's clock.
+    /// When the next save is due, by the host's clock.
     due: Mutex<Duration>,
 }
 
@@ -82,7 +85,7 @@ impl Ledger {
         self.shared.facts.lock().expect("no thread panics")
     }
 
-    /// If it is time, lets `update` add to the facts, and saves them. A save that fails is tried again later.
+    /// If a save is due, lets `update` add to the facts, and saves them. A save that fails is tried again later.
     pub fn save_if_due(&self, budget: &Budget, update: impl FnOnce(&mut Facts)) {
         let began = budget.host().now();
         let Some(mut due) = self.shared.due.try_lock().ok().filter(|due| began >= **due) else { return };

@@ -1,4 +1,4 @@
-//! Numbers short lists from 0, in the order in which they are met.
+//! Gives consecutive numbers, from 0, to short lists in the order in which they are met.
 
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
@@ -13,6 +13,7 @@ use crate::base::diagnostic::Result;
 pub struct Numbering<T: Copy>(IndexSet<SmallVec<[T; 2]>, FixedState>);
 
 impl<T: Copy + Eq + std::hash::Hash> Numbering<T> {
+    /// The number of `key`. A new key gets the next number.
     #[inline]
     pub fn add(&mut self, key: &[T], budget: &Budget) -> Result<Vertex> {
         if let Some(known) = self.get(key) {
@@ -22,11 +23,13 @@ impl<T: Copy + Eq + std::hash::Hash> Numbering<T> {
         Ok(self.0.insert_full(SmallVec::from_slice(key)).0.narrow::<Vertex>())
     }
 
+    /// The number of `key`, or `None` if it has not been added.
     #[inline]
     pub fn get(&self, key: &[T]) -> Option<Vertex> {
         self.0.get_index_of(key).map(|index| index.narrow::<Vertex>())
     }
 
+    /// The key with this number, or `None` if not that many keys have been added.
     pub fn key(&self, number: Vertex) -> Option<&[T]> {
         self.0.get_index(number as usize).map(|key| &key[..])
     }

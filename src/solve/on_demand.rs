@@ -1,21 +1,22 @@
 //! The values of positions that are asked for one at a time, in any order.
 //!
-//! A walk serves until it has cost about as much as a dense table around all that was asked would. Then that table is
-//! filled, with room for twice as much, so the tables together cost little more than the last.
+//! A walk answers the questions until it has cost about as much as a dense table that holds all the positions asked
+//! for. Then such a table is filled, with each side twice as long as needed, so that all the tables together cost
+//! little more than the last.
 
 use super::{Explorer, Game, Scope, Solved, Space, Values};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::Result;
 use crate::eval::Position;
 
-/// A move of a walk costs about as much as so many cells of a table.
+/// One move of a walk costs about as much as this many cells of a table.
 const CELLS_PER_MOVE: u64 = 2;
 
 pub struct OnDemand {
     game: Game,
     explorer: Explorer,
     table: Option<Box<dyn Solved>>,
-    /// For each variable, the largest value that was asked for. It is `None` once the rule has allowed no table.
+    /// For each variable, the largest value that was asked for; or `None` once an attempt to fill a table has failed.
     corner: Option<Vec<i64>>,
 }
 

@@ -13,20 +13,24 @@ use crate::eval::{Board, Position, Scheme};
 use crate::plan::{Layout, Mover, Steps};
 use crate::values::Player;
 
+/// A game's positions as keys, with the means to list the moves between them.
 #[derive(Clone)]
 pub enum Space {
     /// A position is a fixed list of numbers, packed into words.
     Packed(Box<Mover>),
+    /// A key is one word: the position's number in order of discovery.
     Heaps(Box<HeapSpace>),
     /// A key is the summands' keys in a row.
     Sum(Vec<Summand>),
 }
 
+/// One game of a sum.
 #[derive(Clone)]
 pub struct Summand {
     pub(super) space: Space,
     words: usize,
-    /// The product visits each position of a summand many times. These are anybody's options, Left's and Right's.
+    /// The options that have been listed so far: of either player, of Left, and of Right. They are cached because a
+    /// walk of the sum meets each position of a summand many times.
     options: [KnownOptions; 3],
 }
 
@@ -57,7 +61,7 @@ impl Space {
         })
     }
 
-    /// Only the positions that play from `start` can reach need have keys.
+    /// A space in which only the positions that play from `start` can reach are sure to have keys.
     pub fn below(scheme: &Arc<Scheme>, start: &Position, engine: Engine, budget: &Budget) -> Result<Space> {
         let Some(layout) = Layout::below(scheme, start).filter(|_| engine.allows(Method::Confinement)) else {
             return Space::new(scheme, engine, budget);
@@ -73,7 +77,8 @@ impl Space {
         if let Space::Packed(mover) = self { mover.before.covers(position) } else { true }
     }
 
-    /// Whether threads may walk it together. A key must mean the same in every copy, and no cycle may be met.
+    /// Whether several threads may walk the space together. For that a key must mean the same in every copy of the
+    /// space, and play must be known to end.
     pub fn may_be_shared(&self) -> bool {
         match self {
             Space::Packed(mover) => mover.has_plan() && !mover.may_cycle(),
@@ -106,7 +111,7 @@ impl Space {
         }
     }
 
-    /// The part of the rule that most slows its plan, if one does.
+    /// The part of the rule that most slows its plan, or `None` if no part does.
     pub fn obstacle(&self) -> Option<Span> {
         match self {
             Space::Packed(mover) => mover.obstacle(),
@@ -115,6 +120,7 @@ impl Space {
         }
     }
 
+    /// The key of a position, which the space must [cover](Space::covers).
     pub fn key(&mut self, position: &Position) -> Vec<u64> {
         match self {
             Space::Heaps(heaps) => vec![heaps.key(position.sizes())],
@@ -127,7 +133,7 @@ impl Space {
         }
     }
 
-    /// On `heaps`, a position that has never been met has no key. Nor has one that is not covered.
+    /// The key of a position, or `None` if the space does not cover it, or if it has `heaps` and has never been met.
     pub fn known_key(&self, position: &Position) -> Option<Vec<u64>> {
         let mut key = Vec::new();
         match self {
@@ -167,7 +173,8 @@ impl Space {
         self.option_keys_of(None, key, keys, budget)
     }
 
-    /// The same for the moves of one player, or with `None` for those of either.
+    /// Appends the key of each option that `player` has from `key`. If `player` is `None`, the moves of both players
+    /// count.
     #[inline]
     pub fn option_keys_of(
         &mut self,
@@ -188,7 +195,8 @@ impl Space {
         self.options_of(None, position, budget)
     }
 
-    /// The same for the moves of one player, or with `None` for those of either.
+    /// The options that `player` has from `position`, ascending. If `player` is `None`, the moves of both players
+    /// count.
     pub fn options_of(
         &mut self,
         player: Option<Player>,
@@ -204,7 +212,7 @@ impl Space {
         Ok(options)
     }
 
-    /// The keys of `key` and of all that would be reachable from it if every `move` clause were true.
+    /// `key`, followed by the keys of all the positions that it could reach if every `move` clause were true.
     pub fn all_from(&mut self, key: &[u64], budget: &Budget) -> Result<Vec<u64>> {
         let mut keys = key.to_vec();
         match self {
@@ -238,10 +246,12 @@ impl Space {
     }
 }
 
+/// Each summand with its share of a key of the sum.
 fn parts<'s>(summands: &'s [Summand], mut key: &'s [u64]) -> impl Iterator<Item = (&'s Summand, &'s [u64])> {
     summands.iter().map(move |summand| (summand, key.split_off(..summand.words).expect("a key has every part")))
 }
 
+/// Appends the keys of the options of a sum, each of which is a move in one summand.
 fn in_one_summand(
     summands: &mut [Summand],
     player: Option<Player>,
@@ -262,7 +272,7 @@ fn in_one_summand(
         }
         let options = known[part].chunks(summand.words);
         budget.grow(keys, options.len() * key.len())?;
-        // To pass in one summand is the same move as to pass in another.
+        // A move that changes nothing gives the same option whichever summand makes it, so it is listed once.
         let is_new =
             |option: &&[u64]| option[0] != part[0] || *option != part || !std::mem::replace(&mut has_passed, true);
         with_each_part(key, offset, options.filter(is_new), keys);

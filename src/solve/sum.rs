@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use num_bigint::{BigInt, BigUint};
 use smallvec::SmallVec;
 
-use super::values::walsh_hadamard;
+use super::nim_sums::walsh_hadamard;
 use super::{Census, Counts, FlatSum, Game, Property, Row, Scope, Solved, SolvedScope, Space, Survey, Values, Visit};
 use crate::base::budget::{Budget, with_stack};
 use crate::base::convert::Convert;
@@ -26,15 +26,17 @@ pub struct Summands {
     order: Vec<usize>,
 }
 
+/// A game and a start that one or more of the summands have in common.
 struct Kind {
     survey: Survey,
     copies: u32,
-    /// Listed only when the sum's positions are visited one by one.
+    /// The positions of `survey` with their values. They are listed only when the sum's positions are visited one by
+    /// one.
     rows: OnceLock<Vec<Row>>,
 }
 
 impl Summands {
-    /// There are none unless the game is a sum and the engine may use theorems.
+    /// The surveys of the summands, or `None` if the game is not a sum or the engine may not solve summands apart.
     pub fn survey(game: &Game, start: &Position, scope: Scope, budget: &Budget) -> Result<Option<Summands>> {
         if !matches!(game.space, Space::Sum(_)) || !game.engine.allows(Method::Summands) {
             return Ok(None);
@@ -51,17 +53,17 @@ impl Summands {
         self.order.iter().map(|&kind| &self.kinds[kind].survey)
     }
 
-    /// The index of the first summand that is not flat.
+    /// The index of the first summand that is not flat, or `None` if all are flat.
     pub fn not_flat(&self) -> Option<usize> {
         self.each().position(|survey| !survey.census.is(Property::Flat))
     }
 
-    /// The Grundy value of the start, which needs no flatness.
+    /// The Grundy value of the start. It is the xor of the summands' values, whether or not they are flat.
     pub fn grundy(&self) -> u32 {
         self.each().fold(0, |sum, survey| sum ^ survey.values(&survey.start).grundy)
     }
 
-    /// Fails at once if a walk through all the positions of the sum could not fit.
+    /// Fails at once if a walk through all the positions of the sum could not fit in memory.
     pub(super) fn reserve_product(&self, budget: &Budget) -> Result<()> {
         let positions = self.product(|counts| counts.positions.clone());
         budget.reserve((&positions * 16u8).try_into().unwrap_or(usize::MAX)).map_err(|limit| {
@@ -72,11 +74,12 @@ impl Summands {
         })
     }
 
+    /// The product, over all the summands, of one number taken from each summand's counts.
     fn product<N: Into<BigInt>>(&self, factor: impl Fn(&Counts) -> N) -> BigInt {
         self.kinds.iter().map(|kind| factor(&kind.survey.census.counts).into().pow(kind.copies)).product()
     }
 
-    /// Every summand must be flat.
+    /// The census and the values of the sum. Every summand must be flat.
     pub(super) fn solve(self, budget: &Budget) -> Result<SolvedScope> {
         Method::Summands.note();
         let positions = self.product(|counts| counts.positions.clone());
@@ -87,7 +90,8 @@ impl Summands {
         }
         let spectrum = self.spectrum(budget)?;
         let normal_p = spectrum.iter().sum::<BigInt>() / spectrum.len();
-        // Only singular positions count in this difference: for it with value 0, against it with value 1.
+        // The normal P-positions less the misère P-positions. A singular position adds 1 if its Grundy value is 0, and
+        // −1 if it is 1; no other position counts. So this difference multiplies over the summands.
         let surplus =
             self.product(|counts| BigInt::from(counts.normal_p.clone()) - BigInt::from(counts.misere_p.clone()));
         let natural = |number: BigInt| number.into_parts().1;
@@ -105,8 +109,8 @@ impl Summands {
         Ok((census, Box::new(self)))
     }
 
-    /// The Walsh–Hadamard transform of the numbers of positions with each Grundy value. It turns the
-    /// xor of values into a product, and its mean is the number with value 0.
+    /// The Walsh–Hadamard transform of the numbers of positions with each Grundy value. The transform of a sum is the
+    /// product of those of its summands, and its mean is the number of positions with value 0.
     fn spectrum(&self, budget: &Budget) -> Result<Vec<BigInt>> {
         let largest = self.kinds.iter().map(|kind| kind.survey.census.largest_value).max().unwrap_or(0);
         let mut whole = budget.filled(BigInt::from(1), (largest as usize + 1).next_power_of_two().max(2))?;
@@ -123,7 +127,8 @@ impl Summands {
         Ok(whole)
     }
 
-    /// Projectivity fails where it fails in one summand while all the others are in the core.
+    /// The smallest position at which projectivity fails, or `None` if the sum is projective. It fails exactly where it
+    /// fails in one summand while all the other summands are in the core.
     fn smallest_unprojective(&self, budget: &Budget) -> Result<Option<Position>> {
         if self.each().all(|survey| survey.census.is(Property::Projective)) {
             return Ok(None);
@@ -157,7 +162,8 @@ impl Summands {
         Ok(Position::Sum(self.order.iter().map(|&kind| smallest[kind].clone()).collect()))
     }
 
-    /// Builds only the options that are wanted, for a sum of n games has n times the moves at n times the size.
+    /// The options of `position` whose values are `wanted`, ascending. No other option is built, because a sum of n
+    /// games has n times as many options as one game, each n times as large.
     pub(super) fn options_with(
         &self,
         space: &mut Space,
@@ -180,6 +186,7 @@ impl Summands {
     }
 }
 
+/// The Walsh–Hadamard transform of the numbers of positions with each Grundy value in one survey.
 fn spectrum_of(survey: &Survey, budget: &Budget) -> Result<Vec<BigInt>> {
     let mut counts = budget.filled(0i128, (survey.census.largest_value as usize + 1).next_power_of_two())?;
     survey.solved.tally(budget, &mut |values, positions| counts[values.grundy as usize] += positions as i128)?;

@@ -11,37 +11,39 @@ use crate::values::Player;
 /// The moves that serve one player from one position, in one way of playing.
 #[derive(Debug, PartialEq)]
 pub struct GoodMoves {
-    /// Ascending.
+    /// All the winning moves, ascending.
     pub winning: Vec<Position>,
-    /// The one that wins soonest, or else the first that keeps a draw.
+    /// The move that wins soonest, or else the first that keeps a draw; or `None` if no move wins or draws.
     pub best: Option<Position>,
 }
 
+/// The values and the counts of all the positions in one scope.
 pub struct Survey {
     pub start: Position,
     pub scope: Scope,
     pub census: Census,
     pub solved: Box<dyn Solved>,
-    /// If the scope has a cycle: the error for whatever needs a finite game, which shows one.
+    /// An error that shows a cycle of the scope, for callers that need a finite game; or `None` if there is no cycle.
     pub cycle: Option<Diagnostic>,
 }
 
 pub type Row = (Position, Values);
 
-/// Called for each position of a scan. It returns whether to go on.
+/// Called for each position of a scan. It returns whether the scan should go on.
 pub type Visit<'v> = &'v mut dyn FnMut(&Position, Values) -> Result<bool>;
 
 /// The values of exactly the positions in some scope, in numbered slots that may be empty.
 pub trait Solved: Sync + Send {
+    /// The values of a position, or `None` if it is not in scope.
     fn get(&self, position: &Position) -> Option<Values>;
 
-    /// Makes ready for scans, and gives the number of slots.
+    /// Prepares for calls of [`Solved::scan`], and gives the number of slots.
     fn slots(&self, budget: &Budget) -> Result<u64>;
 
     /// Visits the positions in some slots. Returns whether it reached the end.
     fn scan(&self, slots: Range<u64>, visit: Visit) -> Result<bool>;
 
-    /// Passes on some values, each with a number of positions that have them, until all are counted.
+    /// Calls `count` with some values and a number of positions that have them, until every position has been counted.
     fn tally(&self, budget: &Budget, count: &mut dyn FnMut(Values, u128)) -> Result<()> {
         let mut visit = |_: &Position, values| {
             count(values, 1);
@@ -50,7 +52,7 @@ pub trait Solved: Sync + Send {
         self.scan(0..self.slots(budget)?, &mut visit).map(drop)
     }
 
-    /// The flat games from which the values follow, if they do.
+    /// The surveys of the flat summands from which the values follow, or `None` if the values were found another way.
     fn summands(&self) -> Option<&Summands> {
         None
     }
@@ -60,8 +62,9 @@ pub trait Solved: Sync + Send {
         self.get(position).map(Standing::Finite)
     }
 
-    /// False if its [`Values`] tell only whether a position is terminal, as with cycles or two players. Only
-    /// [`Game::survey_any`](super::Game::survey_any) gives such a one.
+    /// Whether the [`Values`] that it gives are real Grundy values. With cycles or in a partizan game they tell only
+    /// whether a position is terminal. Only [`Game::survey_any`](super::Game::survey_any) and
+    /// [`Game::survey_after`](super::Game::survey_after) give such surveys.
     fn has_values(&self) -> bool {
         true
     }
@@ -73,17 +76,18 @@ impl Survey {
         self.cycle.clone().map_or(Ok(()), Err)
     }
 
-    /// It is `None` for a position that is not in scope.
+    /// All that is known of a position, or `None` if it is not in scope.
     pub fn find(&self, position: &Position) -> Option<Standing> {
         self.solved.standing(position)
     }
 
-    /// The same for a position that is known to be in scope.
+    /// All that is known of a position, which must be in scope.
     pub fn standing(&self, position: &Position) -> Standing {
         self.find(position).expect("a scope is closed under moves")
     }
 
-    /// The same for a position and the values with which a scan visits it.
+    /// All that is known of a position that a scan visits with `values`. In a finite impartial game this needs no
+    /// look-up.
     pub fn standing_in_scan(&self, position: &Position, values: Values) -> Standing {
         if self.solved.has_values() { Standing::Finite(values) } else { self.standing(position) }
     }
@@ -111,7 +115,7 @@ impl Survey {
         Ok(rows)
     }
 
-    /// From the start. In an impartial game there is no `player`.
+    /// The good moves of `player` from the start. In an impartial game `player` is `None`.
     pub fn good_moves(
         &self,
         space: &mut Space,

@@ -1,6 +1,8 @@
 //! The theory, stated once: what a position's values are, given a summary of its options.
-
-use std::ops::{Add, Sub};
+//!
+//! Besides its normal and misère Grundy values, a position has *marks* for Yamasaki's theory of misère play. It is in
+//! the *core* if its Grundy value is 0 or 1, and it is terminal or has an option in the core. Flatness and projectivity
+//! are conditions on the options that each position has inside and outside the core.
 
 use crate::base::convert::Convert;
 use crate::base::diagnostic::{Code, Diagnostic, Severity};
@@ -12,11 +14,12 @@ pub enum Property {
     Projective,
 }
 
+/// The two Grundy values of a position in a finite impartial game, and its marks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Values {
     pub grundy: u32,
     pub misere_grundy: u32,
-    /// Never zero, so that a table can use zero for "no position".
+    /// The bits [`TERMINAL`], [`CORE`] and so on. They are never all zero, so a table can use zero for "no position".
     pub(super) marks: u8,
 }
 
@@ -24,14 +27,17 @@ pub(super) const TERMINAL: u8 = 1;
 pub(super) const CORE: u8 = 2;
 const BREAKS_FLAT: u8 = 4;
 pub(super) const BREAKS_PROJECTIVE: u8 = 8;
+/// Set for every position.
 const PRESENT: u8 = 16;
-/// These two are also in [`Kinds`]: some position reachable from here breaks the property.
+/// This mark and the next say that the property fails at this position, or at some position reachable from it.
 const REACHES_NON_FLAT: u8 = 32;
 const REACHES_NON_PROJECTIVE: u8 = 64;
+/// The marks that a position has whenever one of its options has them.
 pub(super) const INHERITED: u8 = PRESENT | REACHES_NON_FLAT | REACHES_NON_PROJECTIVE;
 
-/// Which kinds of option a position has: bit G for a low option outside the core, bit 2 + G for
-/// one inside it, and the inherited marks of all. Summaries combine by "or".
+/// Which kinds of option a position has. For a Grundy value G of 0 or 1, bit G stands for an option with that value
+/// outside the core, and bit 2 + G for one inside the core. The [`INHERITED`] marks of all the options are there too.
+/// The kinds of two sets of options combine by "or".
 pub type Kinds = u8;
 
 const LOW_OUTSIDE: Kinds = 0b0011;
@@ -54,12 +60,14 @@ impl Play {
 }
 
 impl Values {
-    /// The values of a position, from the mex of its options' two values, and their kinds.
+    /// The values of a position, from the mex of its options' normal values, the mex of their misère values, and their
+    /// kinds.
     #[inline]
     pub(super) fn judge(mex: u32, misere_mex: u32, kinds: Kinds) -> Values {
         let terminal = kinds == 0;
         let core = mex <= 1 && (terminal || kinds & INSIDE != 0);
-        // Condition 2(i) fails when the options in the core all have one Grundy value.
+        // Yamasaki's condition 2(i) fails if a position outside the core has options in the core, all with one Grundy
+        // value.
         let unpaired = !core && matches!(kinds & INSIDE, 0b0100 | 0b1000);
         let breaks_flat = if core { kinds & LOW_OUTSIDE != 0 } else { unpaired && kinds & (kinds & INSIDE) >> 2 == 0 };
         let mark = |holds: bool, mark: u8| if holds { mark } else { 0 };
@@ -74,12 +82,13 @@ impl Values {
         }
     }
 
+    /// The misère Grundy value: 1 for a terminal position, and otherwise the mex of the options' misère values.
     #[inline]
     pub(super) fn misere_value(mex: u32, terminal: bool) -> u32 {
         if terminal { 1 } else { mex }
     }
 
-    /// In a flat game the core is the singular positions, where the two values are 0 and 1 in some
+    /// The misère Grundy value, if the game is flat. In the core of a flat game the two values are 0 and 1 in some
     /// order, and elsewhere they are equal (Yamasaki).
     #[inline]
     pub(super) fn misere_value_if_flat(self) -> u32 {
@@ -89,12 +98,12 @@ impl Values {
     /// The values of a position with no move, which is also the sum of no games.
     pub const TERMINAL: Values = Values { grundy: 0, misere_grundy: 1, marks: TERMINAL | CORE | PRESENT };
 
-    /// In a partizan game, or a scope with a cycle: no values, and only whether the position has no move.
+    /// A placeholder for a partizan game, or a scope with a cycle. It tells only whether the position is terminal.
     pub(super) fn none(is_terminal: bool) -> Values {
         Values { grundy: u32::MAX, misere_grundy: u32::MAX, marks: PRESENT | if is_terminal { TERMINAL } else { 0 } }
     }
 
-    /// What it adds to the summary of a position that has it as an option.
+    /// What this position adds to the [`Kinds`] of a position that has it as an option.
     #[inline]
     pub(super) fn kinds(self) -> Kinds {
         let low = if self.grundy <= 1 { 1 << (self.grundy.narrow::<u8>() + (self.marks & CORE)) } else { 0 };
@@ -109,6 +118,7 @@ impl Values {
         self.marks & CORE != 0
     }
 
+    /// Whether the winner in misère play differs from the winner in normal play.
     pub fn is_singular(self) -> bool {
         (self.grundy == 0) != (self.misere_grundy == 0)
     }
@@ -124,35 +134,7 @@ impl Values {
     }
 }
 
-/// The first part whose value gets smaller if the xor of all `values` is to become `wanted`, and its new value.
-pub(super) fn part_to_move(values: &[u32], wanted: u32) -> (usize, u32) {
-    let change = nim_sum(values) ^ wanted;
-    let at = values.iter().position(|&own| own ^ change < own).expect("some part has the highest bit of the change");
-    (at, values[at] ^ change)
-}
-
-pub(super) fn nim_sum(values: &[u32]) -> u32 {
-    values.iter().fold(0, |sum, own| sum ^ own)
-}
-
-/// For each part, the sum of all the others, in linear time.
-pub fn all_but_each<T: Copy>(parts: &[T], zero: T, plus: impl Fn(T, T) -> T) -> Vec<T> {
-    let running = |sum: &mut T, &part: &T| Some(std::mem::replace(sum, plus(*sum, part)));
-    let after: Vec<T> = parts.iter().rev().scan(zero, running).collect();
-    parts.iter().scan(zero, running).zip(after.into_iter().rev()).map(|(a, b)| plus(a, b)).collect()
-}
-
-/// Turns a count for each value into, for each mask, the count of the values that have an even number of its
-/// bits less that of the others. The xor of values then becomes a product. The length is a power of two.
-pub(super) fn walsh_hadamard<N: Copy + Add<Output = N> + Sub<Output = N>>(counts: &mut [N]) {
-    for half in (0..counts.len().ilog2()).map(|bit| 1 << bit) {
-        for (low, high) in counts.chunks_mut(2 * half).map(|block| block.split_at_mut(half)) {
-            low.iter_mut().zip(high).for_each(|(a, b)| (*a, *b) = (*a + *b, *a - *b));
-        }
-    }
-}
-
-/// For a value that needs more than the bits that a table has for it.
+/// The error for a Grundy value that does not fit in the `bits` that a table has for it.
 #[cold]
 pub fn value_limit(bits: u32) -> Diagnostic {
     Diagnostic::new(Severity::Limit, Code::ValueLimit, format!("a Grundy value passed the limit of 2^{bits}"))

@@ -8,13 +8,16 @@ use crate::base::tuning::Method;
 use crate::eval::Position;
 use crate::plan::{Layout, Mover, Steps, most_heaps};
 
-/// The walk that comes before a dense table makes one move for this many cells, up to a limit.
+/// The short walk that comes before a dense table may make one move for every this many cells of the table, but no more
+/// than [`MAX_SHORT_WALK`] moves.
 const CELLS_PER_WALKED_MOVE: u64 = 64;
 const MAX_SHORT_WALK: u64 = 1 << 22;
-/// A walk of so many moves takes about as long as the search for the symmetries of a board.
+/// A walk of this many moves takes about as long as the search for the symmetries of a board.
 const MOVES_BEFORE_SYMMETRIES: u64 = 1 << 16;
-/// A heap of up to the first size is quickly walked as it is. A plan cannot hold one past the second.
-const HEAP_AS_PILE: (i64, i64) = (1 << 10, 1 << 60);
+/// A smaller heap is not played as a pile, because it is quickly walked as it is.
+const MIN_HEAP_AS_PILE: i64 = 1 << 10;
+/// A heap of this size or more is not played as a pile, because a plan could not hold it.
+const MAX_HEAP_AS_PILE: i64 = 1 << 60;
 
 impl Game {
     pub(super) fn solve(&self, start: &Position, scope: Scope, budget: &Budget) -> Result<SolvedScope> {
@@ -43,7 +46,7 @@ impl Game {
         Ok(explorer.survey(start, scope, u64::MAX, budget)?.expect("a walk without a limit ends"))
     }
 
-    /// The survey of what is reachable, if a dense table or a short walk gives it.
+    /// The survey of what is reachable, or `None` if neither a dense table nor the short walk before it gives one.
     pub(super) fn quick_survey(&self, start: &Position, budget: &Budget) -> Result<Option<Survey>> {
         let scope = Scope::Reachable;
         let solution = self.solve_densely(start, scope, budget)?;
@@ -55,6 +58,7 @@ impl Game {
         self.dense_task(start, scope, budget).map(|task| task.outline()).transpose()
     }
 
+    /// The task of filling a dense table for a scope, or `None` if the board or the engine allows no such table.
     pub(super) fn dense_task<'a>(
         &'a self,
         start: &Position,
@@ -63,7 +67,7 @@ impl Game {
     ) -> Option<dense::Task<'a>> {
         let (Space::Packed(mover), Position::Sizes(_)) = (&self.space, start) else { return None };
         let corner = match scope {
-            // That scope has the positions of a lower measure, which form no box.
+            // With a `measure`, this scope is all the positions of a lower measure, and they form no box.
             Scope::All if self.scheme.has_measure() => return None,
             Scope::All if self.scheme.module.may_return() => self.scheme.limits().to_vec(),
             _ => mover.before.variables(start)?.to_vec(),
@@ -71,7 +75,8 @@ impl Game {
         self.task_for_box(corner, scope, budget)
     }
 
-    /// The task for a table whose far corner has these values of the variables.
+    /// The task of filling the table whose largest position is `corner`, or `None` if the board or the engine allows no
+    /// such table.
     pub(super) fn task_for_box<'a>(
         &'a self,
         corner: Vec<i64>,
@@ -83,7 +88,7 @@ impl Game {
             .filter(dense::Task::is_allowed)
     }
 
-    /// Fills a dense table, if the rule allows that.
+    /// Solves a scope by a dense table, or by a short walk if that is enough. Gives `None` if neither serves.
     fn solve_densely(&self, start: &Position, scope: Scope, budget: &Budget) -> Result<Option<SolvedScope>> {
         let Some(task) = self.dense_task(start, scope, budget) else { return Ok(None) };
         // The scope may be a tiny part of the box. A short walk finds out, at a small part of the table's cost.
@@ -96,16 +101,17 @@ impl Game {
         short.map_or_else(|| task.solve(), |solution| Ok(Some(solution)))
     }
 
-    /// The same game with one pile for its one heap, if no move from there on leaves two.
+    /// The same game played on one pile, or `None` unless the start is one large heap and no move ever leaves two
+    /// heaps.
     fn heap_as_pile(&self, start: &Position, scope: Scope, budget: &Budget) -> Result<Option<Game>> {
         let (Space::Heaps(_), Position::Sizes(sizes), Some(tuning)) = (&self.space, start, self.engine.tuning()) else {
             return Ok(None);
         };
         let &[heap] = &sizes[..] else { return Ok(None) };
-        let smallest = if tuning.eager { 2 } else { HEAP_AS_PILE.0 };
+        let smallest = if tuning.eager { 2 } else { MIN_HEAP_AS_PILE };
         let suits = scope == Scope::Reachable
             && tuning.allows(Method::HeapAsPile)
-            && (smallest..HEAP_AS_PILE.1).contains(&heap)
+            && (smallest..MAX_HEAP_AS_PILE).contains(&heap)
             && !self.scheme.module.has_into()
             && most_heaps(&self.scheme, heap, tuning, budget).is_some_and(|most| most <= 1);
         if !suits {

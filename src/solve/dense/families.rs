@@ -1,4 +1,5 @@
-//! Breaks a set of steps into families that a line can serve, and the steps that are left over.
+//! Sorts a set of steps into cones and rays, whose options a line of the table can summarise, and the single steps that
+//! are left over. A *step* is the amount that a move takes from each pile.
 
 use std::collections::BTreeMap;
 
@@ -11,18 +12,18 @@ const MIN_MEMBERS: u64 = 6;
 /// The longest period tried for a ray such as "any odd number".
 const MAX_PERIOD: i64 = 12;
 
-/// No step is in two of its parts.
+/// A set of steps, partitioned into cones, rays and single steps.
 #[derive(Default)]
 pub struct Families {
-    /// Each is a set of piles, as bits: take any positive amount from every one of them.
+    /// Each cone is a set of piles, as bits. Its steps take any positive amount from every one of those piles.
     pub cones: Vec<u64>,
-    /// Each is a first step and a stride: take the first, plus any multiple of the stride.
+    /// Each ray is a first step and a stride. Its steps are the first step plus any multiple of the stride.
     pub rays: Vec<(Step, Step)>,
     pub steps: Vec<Step>,
 }
 
 impl Families {
-    /// Every family that one of these has, once.
+    /// Every cone, ray and step that occurs in any of `all`, once.
     pub fn union(all: impl Iterator<Item = Families>) -> Families {
         fn each_once<T: Ord>(items: &mut Vec<T>) {
             items.sort_unstable();
@@ -40,6 +41,7 @@ impl Families {
         union
     }
 
+    /// Partitions the steps with these `codes`, which ascend, in the box below `start`.
     pub fn of(codes: &[StepNumber], start: &[i64], tuning: Tuning) -> Families {
         let least = if tuning.eager { 2 } else { MIN_MEMBERS };
         let support = |code: StepNumber| {
@@ -73,7 +75,7 @@ impl Families {
                 let jump = Some(&stride)
                     .filter(|_| room as u64 + 1 >= least)
                     .map(|stride| encode(stride.iter().copied(), start))?;
-                // From the far end, where a set that is no ray usually shows it.
+                // Test from the far end, where a member is most likely to be missing.
                 let members = (0..=room as StepNumber)
                     .rev()
                     .map(|times| codes.binary_search(&(code + times * jump)).ok().filter(|&at| !taken[at]));
@@ -91,7 +93,7 @@ impl Families {
     }
 }
 
-/// The strides worth trying from a first step: along it, and along each pile.
+/// The strides worth trying from a first step: in that step's own direction, and along each pile.
 fn strides(first: &Step) -> impl Iterator<Item = Step> {
     let length = first.iter().fold(0, |length, &amount| gcd(length, amount as u64)) as i64;
     let along =

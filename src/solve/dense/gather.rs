@@ -1,4 +1,5 @@
-//! What a pass works out at each cell from the lines that pass through it. Each thread has a gatherer of its own.
+//! What a pass works out at each cell from the lines through that cell: whether the cell is reachable, or its mex. Each
+//! thread has a gatherer of its own.
 
 #![expect(clippy::cast_possible_truncation, reason = "the casts take fields out of packed words")]
 
@@ -6,7 +7,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU16};
 
-use super::lines::{Lines, Sets, Singles};
+use super::lines::{Lines, Sets, ValueSet};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::Result;
 use crate::solve::values::{Kinds, value_limit};
@@ -15,12 +16,13 @@ use crate::solve::{Property, Values};
 /// The marks of a cell that is in scope, until it is solved. A cell that is not in scope has none.
 pub const IN_SCOPE: u8 = 1 << 7;
 
-/// The geometry fills and clears the lines, names a cell's neighbours, and then closes the cell.
+/// The work of one pass. The geometry decides the order: it fills and clears the lines, names a cell's neighbours, and
+/// then *closes* the cell, which works out the cell's result.
 pub trait Gather: Send {
-    /// Whether the pass goes from the start to the end of the game, so that the neighbours of a cell
-    /// are those that have it as an option. Otherwise they are its options.
+    /// Whether the pass goes from the start to the end of the game. A cell's neighbours are then the cells that have it
+    /// as an option. In an upward pass they are its options.
     const DOWNWARD: bool;
-    /// Of the passes over one table, one counts as visiting its positions.
+    /// Whether this pass reports progress. Only one kind of pass does, so that no position is counted twice.
     const SHOWS_PROGRESS: bool = false;
 
     /// Whether the rest of the pass is of no use.
@@ -28,35 +30,39 @@ pub trait Gather: Send {
         false
     }
 
-    /// Makes ready to go on from what other threads have done.
+    /// Picks up the storage that other threads have added since the last call.
     fn catch_up(&mut self) {}
 
-    /// Whether the cell is to be closed.
+    /// Whether this pass needs to close the cell.
     fn wants(&self, cell: usize) -> bool;
 
+    /// Empties a line.
     fn clear(&mut self, line: usize);
 
-    /// Puts a cell that has had its turn on a line.
+    /// Puts on a line a cell that the pass has already been through.
     fn add(&mut self, line: usize, cell: usize);
 
-    /// The same for the cell that was closed last.
+    /// Puts on a line the cell that was closed last.
     fn add_last(&mut self, line: usize);
 
-    /// Puts all that is on `other` on `line` too. The two have no cell in common.
+    /// Puts every cell of the line `other` on `line` too. The two lines must have no cell in common.
     fn merge(&mut self, line: usize, other: usize);
 
-    /// These cells are neighbours of the one about to be closed.
+    /// Adds single cells to the neighbours of the cell that is about to be closed.
     fn include_cells(&mut self, cells: impl Iterator<Item = usize>);
 
-    /// All the cells on `lines` are its neighbours too.
+    /// Works out the result of `cell`, whose neighbours are the included cells and all the cells on `lines`. `weight`
+    /// gives the number of positions that the cell stands for.
     fn close(&mut self, cell: usize, lines: &[usize], weight: impl FnOnce() -> u128) -> Result<()>;
 }
 
-/// Marks the cells that can be reached from those that are marked.
+/// Marks every cell that can be reached from a cell that is already marked.
 pub struct Reachability<'a> {
     marks: &'a [AtomicU8],
     lines: &'a [AtomicBool],
+    /// Whether some neighbour of the cell about to be closed is marked.
     found: bool,
+    /// Whether the cell that was closed last is marked.
     last: bool,
 }
 
@@ -112,13 +118,13 @@ impl Gather for Reachability<'_> {
     }
 }
 
-/// A value for each cell, in two bytes until one needs four.
+/// A Grundy value for each cell. The high 16 bits get a table of their own only when some value needs them.
 pub struct Numbers {
     low: Vec<AtomicU16>,
     high: OnceLock<Result<Vec<AtomicU16>>>,
 }
 
-/// The two halves, as far as they have been made.
+/// A view of the low and the high halves of [`Numbers`]. The high halves are empty until some value needs them.
 #[derive(Clone, Copy)]
 pub struct Halves<'a>(&'a [AtomicU16], &'a [AtomicU16]);
 
@@ -147,13 +153,15 @@ impl Halves<'_> {
     }
 }
 
-/// A tally of some options is their number, above eight bits for their kinds. This is that of two lots together.
+/// The tally of two disjoint sets of options together. A *tally* has the options' [`Kinds`] in its low eight bits, and
+/// their number in the bits above.
 #[inline(always)]
 fn together(tally: u64, other: u64) -> u64 {
     (tally + (other & !0xFF)) | (other & 0xFF)
 }
 
-/// Finds the misère values; or the normal values, the marks and the number of moves.
+/// Finds the misère values if `MISERE` is true. Otherwise it finds the normal values, the marks and the number of
+/// moves.
 pub struct Mex<'a, const MISERE: bool> {
     pub moves: u128,
     /// Whether to stop at the first position that is not flat.
@@ -164,7 +172,7 @@ pub struct Mex<'a, const MISERE: bool> {
     marks: &'a [AtomicU8],
     budget: &'a Budget,
     lines: Lines<'a>,
-    options: Singles,
+    options: ValueSet,
     tally: u64,
     /// The value and the tally of the cell that was closed last.
     last: (u32, u64),
@@ -187,7 +195,7 @@ impl<'a, const MISERE: bool> Mex<'a, MISERE> {
             marks,
             budget,
             lines: Lines::new(sets),
-            options: Singles::default(),
+            options: ValueSet::default(),
             tally: 0,
             last: (0, 0),
         }

@@ -1,10 +1,12 @@
-//! Every list of sizes below the start, numbered in mixed radix.
+//! The geometry that has a cell for every list of sizes below the start, numbered in mixed radix.
 //!
-//! The cells with one size of the highest pile form a *slab*. A step goes back by some slabs and by some offset within
-//! a slab, and never forward in either. So the table can be filled in tiles, each after those above it and to its left.
+//! The cells that share the size of the highest pile form a *slab*. A step goes back by some slabs and by some offset
+//! within a slab, and never forward in either. So the table can be filled in rectangular *tiles*, each after the tiles
+//! with earlier slabs or earlier offsets.
 //!
-//! The lines of one stride share a *ring* of slots. A slot is cleared wherever a line enters the box, and a ring has
-//! enough slots that no two lines which are under way together share one.
+//! A *line* is the cells that differ by multiples of one stride. The lines of one stride share a *ring* buffer of
+//! slots. A slot is cleared wherever a line enters the box, and a ring has enough slots that no two lines in use at the
+//! same time share a slot.
 
 use std::ops::Range;
 
@@ -12,17 +14,18 @@ use super::families::Families;
 use super::gather::Gather;
 use super::tile::Tiler;
 use super::wavefront::wavefront;
-use super::{Geometry, Truths};
+use super::{ConditionBits, Geometry};
 use crate::base::budget::Budget;
 use crate::base::convert::Convert;
 use crate::base::diagnostic::Result;
 use crate::base::tuning::{Method, Tuning};
 use crate::plan::{Condition, Step, StepRule};
 
-/// The most slabs in a tile, and about how many cells it has. Its lines should stay in the cache.
-/// In tests it is small, so that small games have several.
-const TILE: (usize, usize) = if cfg!(test) { (2, 6) } else { (64, 1 << 13) };
-/// A tile has at least so many cells of each slab.
+/// About how many cells a tile has. Its lines should stay in the cache. In tests tiles are small, so that small games
+/// have several.
+const TILE_CELLS: usize = if cfg!(test) { 6 } else { 1 << 13 };
+const MAX_TILE_SLABS: usize = if cfg!(test) { 2 } else { 64 };
+/// A tile has at least this many cells of each slab.
 const NARROWEST: usize = if cfg!(test) { 1 } else { 32 };
 
 pub struct Grid {
@@ -32,14 +35,16 @@ pub struct Grid {
     /// For each pile, the distance between cells that differ by one in it.
     units: Vec<usize>,
     pub(super) cells: usize,
+    /// The number of slots in all the rings together.
     lines: usize,
     /// The cells in a slab. A table that is too narrow for tiles is one slab.
     pub(super) slab: usize,
-    /// The slabs of a tile, and its cells in each.
+    /// The number of slabs in a tile.
     height: usize,
+    /// The number of cells that a tile has in each slab.
     width: usize,
     threads: usize,
-    /// A ring comes before those that feed on it.
+    /// A ring comes before the rings that take their cells from it.
     pub(super) rings: Vec<Ring>,
     pub(super) groups: Vec<Group>,
 }
@@ -47,21 +52,22 @@ pub struct Grid {
 /// A step, as a distance between cells.
 pub(super) struct Jump {
     pub amounts: Step,
-    /// Its amount in the lowest digit.
+    /// The amount that it takes from the pile in the lowest digit.
     pub lowest: i64,
     pub distance: usize,
 }
 
+/// The slots for all the lines of one stride.
 pub(super) struct Ring {
     pub stride: Jump,
     first_line: usize,
-    /// Its slots come in so many turns of this length. All the cells of a slab use one turn.
+    /// The slots form `turns` blocks of `length` slots each. All the cells of one slab use the same block.
     turns: usize,
     length: usize,
     pub feed: Feed,
-    /// The conditions of its group.
-    pub gates: [Condition; 2],
-    /// Whether its cells are options. If not, it only feeds other rings.
+    /// The conditions of its group of steps: on the position before a move, and on the position after.
+    pub conditions: [Condition; 2],
+    /// Whether the cells on its lines are options. If not, the ring only feeds other rings.
     pub counts: bool,
 }
 
@@ -71,13 +77,13 @@ pub(super) enum Feed {
     Previous,
     /// The cell this far below.
     Cell(Jump),
-    /// What the ring with this index had one stride ago.
+    /// All the cells that were on the line of the ring with this index, one stride ago.
     Ring(usize),
 }
 
-/// Steps that are listed, by their amount in the lowest digit.
+/// Single steps that share their two conditions, sorted by the amount in the lowest digit.
 pub(super) struct Group {
-    pub gates: [Condition; 2],
+    pub conditions: [Condition; 2],
     pub jumps: Vec<Jump>,
 }
 
@@ -93,9 +99,9 @@ impl Grid {
             cells *= start[pile].to_usize() + 1;
         }
         let slab = units.iter().copied().filter(|&unit| 2 * NARROWEST <= unit && unit < cells).max().unwrap_or(cells);
-        let threads = budget.threads().min(slab / (2 * NARROWEST)).min(cells / TILE.1 / 8).min(cells / slab).max(1);
-        let height = (cells / slab / (8 * threads)).clamp(1, TILE.0);
-        let width = (TILE.1 / height).min(slab / (2 * threads)).max(NARROWEST);
+        let threads = budget.threads().min(slab / (2 * NARROWEST)).min(cells / TILE_CELLS / 8).min(cells / slab).max(1);
+        let height = (cells / slab / (8 * threads)).clamp(1, MAX_TILE_SLABS);
+        let width = (TILE_CELLS / height).min(slab / (2 * threads)).max(NARROWEST);
         let mut grid = Grid {
             start: start.to_vec(),
             order,
@@ -112,21 +118,21 @@ impl Grid {
         for group in &rule.groups {
             budget.reserve(group.steps.len())?;
             let Families { cones, rays, steps } = Families::of(&group.steps, start, tuning);
-            let gates = [group.before, group.after];
+            let conditions = [group.before, group.after];
             let mut made = Vec::new();
             for &piles in &cones {
-                let ring = grid.cone(piles, gates, &mut made);
+                let ring = grid.cone(piles, conditions, &mut made);
                 grid.rings[ring].counts = true;
             }
             for (first, stride) in rays {
                 let feed = if first == stride { Feed::Previous } else { Feed::Cell(grid.jump(first)) };
-                let ring = grid.ring(stride, feed, gates);
+                let ring = grid.ring(stride, feed, conditions);
                 grid.rings[ring].counts = true;
             }
             budget.reserve(steps.len() * size_of::<Jump>())?;
             let mut jumps: Vec<Jump> = steps.into_iter().map(|step| grid.jump(step)).collect();
             jumps.sort_by_key(|jump| jump.lowest);
-            grid.groups.extend((!jumps.is_empty()).then_some(Group { gates, jumps }));
+            grid.groups.extend((!jumps.is_empty()).then_some(Group { conditions, jumps }));
         }
         Ok(grid)
     }
@@ -144,7 +150,8 @@ impl Grid {
         }
     }
 
-    fn ring(&mut self, stride: Step, feed: Feed, gates: [Condition; 2]) -> usize {
+    /// Adds a ring, and gives its index.
+    fn ring(&mut self, stride: Step, feed: Feed, conditions: [Condition; 2]) -> usize {
         if matches!(feed, Feed::Ring(_)) { Method::Cones } else { Method::Rays }.note();
         let stride = self.jump(stride);
         let under_way = (self.threads * self.height).min(self.cells / self.slab);
@@ -152,13 +159,14 @@ impl Grid {
             (0, sideways) => (under_way, sideways),
             (slabs, sideways) => (slabs, self.slab + sideways * under_way.div_ceil(slabs)),
         };
-        self.rings.push(Ring { stride, first_line: self.lines, turns, length, feed, gates, counts: false });
+        self.rings.push(Ring { stride, first_line: self.lines, turns, length, feed, conditions, counts: false });
         self.lines += turns * length;
         self.rings.len() - 1
     }
 
-    /// A cone is a line along its lowest pile, fed by the cone of its other piles.
-    fn cone(&mut self, piles: u64, gates: [Condition; 2], made: &mut Vec<(u64, usize)>) -> usize {
+    /// The index of the ring for the cone on `piles`, which is added unless it is in `made`. A cone is a line along its
+    /// lowest pile, fed by the cone of its other piles.
+    fn cone(&mut self, piles: u64, conditions: [Condition; 2], made: &mut Vec<(u64, usize)>) -> usize {
         if let Some(known) = made.iter().find(|known| known.0 == piles) {
             return known.1;
         }
@@ -166,14 +174,14 @@ impl Grid {
         let unit: Step = (0..self.start.len()).map(|pile| i64::from(pile == lowest)).collect();
         let feed = match piles & !(1 << lowest) {
             0 => Feed::Previous,
-            others => Feed::Ring(self.cone(others, gates, made)),
+            others => Feed::Ring(self.cone(others, conditions, made)),
         };
-        let ring = self.ring(unit, feed, gates);
+        let ring = self.ring(unit, feed, conditions);
         made.push((piles, ring));
         ring
     }
 
-    /// The slots that a ring has for the cells of one slab, and the one of the cell at `offset`.
+    /// The slots that a ring has for the cells of one slab, and the slot of the cell at `offset` in that slab.
     pub(super) fn slots(&self, ring: &Ring, slab: usize, offset: usize) -> (Range<usize>, usize) {
         let first = ring.first_line + slab % ring.turns * ring.length;
         let is_within_slab = ring.stride.distance < self.slab;
@@ -186,7 +194,7 @@ impl Grid {
         sizes.extend(self.units.iter().zip(&self.start).map(|(unit, size)| (cell / unit) as i64 % (size + 1)));
     }
 
-    /// Moves `sizes` to the next cell that differs in a digit from `lowest` up.
+    /// Adds one to the digit `lowest` of `sizes`, with carries. The digits below it are left as they are.
     #[inline]
     pub(super) fn advance(&self, sizes: &mut [i64], lowest: usize) {
         for &pile in &self.order[lowest..] {
@@ -226,9 +234,14 @@ impl Geometry for Grid {
         Ok(true)
     }
 
-    fn pass<G: Gather>(&self, truths: &Truths, gatherer: &(impl Fn() -> G + Sync), budget: &Budget) -> Result<Vec<G>> {
+    fn pass<G: Gather>(
+        &self,
+        truths: &ConditionBits,
+        gatherer: &(impl Fn() -> G + Sync),
+        budget: &Budget,
+    ) -> Result<Vec<G>> {
         let slabs = self.cells / self.slab;
-        wavefront((slabs.div_ceil(self.height), self.threads), gatherer, budget, |strip, gather| {
+        wavefront(slabs.div_ceil(self.height), self.threads, gatherer, budget, |strip, gather| {
             let mut tiler = Tiler::new(self, truths, budget);
             let slabs = strip.index * self.height..slabs.min((strip.index + 1) * self.height);
             for from in (0..self.slab).step_by(self.width) {

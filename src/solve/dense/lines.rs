@@ -1,7 +1,7 @@
-//! For each line of a pass, the values on it as a bit set. The sets widen as the values grow.
+//! For each line of a pass, the Grundy values on it as a bit set. The sets widen as the values grow.
 //!
-//! Threads share the sets, but the wavefront never lets two of them at one line together. So every word is read and
-//! written plainly, and is atomic only so that it can be shared.
+//! Threads share the sets, but the wavefront never lets two threads use one line at the same time. So every word is
+//! read and written without synchronisation, and is atomic only so that it can be shared.
 
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
@@ -16,36 +16,40 @@ const BLOCK: usize = 8;
 
 type Block = [AtomicU64; BLOCK];
 
-/// A set's first word lies beside its tally. The rest are blocks, and a *plane* holds one block of every set, so that
-/// cells which follow each other read it in order. Planes are made when values first need them: 1, then 2, then 4, ….
+/// The bit sets of all the lines. A set's first word lies in its [`Head`], and the rest is in blocks. A *plane* holds
+/// one block of every set, so that consecutive cells read consecutive memory. Planes are allocated when values first
+/// need them, in batches of 1, 2, 4, … planes.
 pub struct Sets {
     heads: Vec<Head>,
     batches: [OnceLock<Result<Vec<AtomicU64>>>; 24],
-    /// Made with the first plane.
+    /// The extent of each set. They are allocated with the first plane.
     extents: OnceLock<Result<Vec<Extent>>>,
 }
 
-/// The tally, and the values below 64.
+/// A line's tally, and its values below 64 as bits.
 type Head = [AtomicU64; 2];
 
-/// Which of a set's blocks matter: how many at the front are all ones, and the range outside which all are zero.
+/// Which of a set's blocks matter: how many blocks at the front are all ones, then the start and the end of the range
+/// outside which all blocks are zero.
 type Extent = [AtomicU32; 3];
 
 /// One thread's view of the sets.
 pub struct Lines<'a> {
     sets: &'a Sets,
     heads: &'a [Head],
-    /// Those that this thread knows of.
+    /// The planes that this thread knows of.
     planes: Vec<&'a [Block]>,
     extents: &'a [Extent],
 }
 
-/// Some single values, as a set.
+/// The values of the options that are on no line, as a bit set.
 #[derive(Default)]
-pub struct Singles {
+pub struct ValueSet {
+    /// The values below 64.
     pub low: u64,
-    /// The values from 64 on, as a bit set and as a list of its words that are not zero.
+    /// The values from 64 on.
     loose: Vec<[u64; BLOCK]>,
+    /// The indices of the words of `loose` that are not zero.
     used: Vec<usize>,
 }
 
@@ -55,7 +59,7 @@ impl Sets {
     }
 }
 
-impl Singles {
+impl ValueSet {
     #[inline(always)]
     pub fn insert(&mut self, value: u32) {
         let Some(word) = (value as usize / 64).checked_sub(1) else { return self.low |= 1 << value };
@@ -78,6 +82,7 @@ impl Singles {
     }
 }
 
+/// Sets some bits of a word, and gives the word.
 #[inline(always)]
 fn join(word: &AtomicU64, bits: u64) -> u64 {
     let joined = word.load(Relaxed) | bits;
@@ -134,7 +139,7 @@ impl<'a> Lines<'a> {
         &self.heads[line][0]
     }
 
-    /// The blocks of a set that may not be zero.
+    /// The range of planes outside which a line's set is zero.
     #[inline(always)]
     fn used(&self, line: usize) -> std::ops::Range<usize> {
         self.extents.get(line).map_or(0..0, |[_, from, to]| from.load(Relaxed) as usize..to.load(Relaxed) as usize)
@@ -187,7 +192,7 @@ impl<'a> Lines<'a> {
 
     /// The least value that is on none of `lines`, and is not among `others`.
     #[inline(always)]
-    pub fn mex(&self, lines: &[usize], others: &Singles) -> usize {
+    pub fn mex(&self, lines: &[usize], others: &ValueSet) -> usize {
         let low = lines.iter().fold(others.low, |low, &line| low | self.heads[line][1].load(Relaxed));
         if low != !0 || self.planes.is_empty() {
             return low.trailing_ones() as usize;
@@ -199,7 +204,7 @@ impl<'a> Lines<'a> {
                 words.iter_mut().zip(read(&self.planes[index][line])).for_each(|(word, own)| *word |= own);
             }
             if !is_full(&words) {
-                // Without a branch, for where the gap lies cannot be predicted.
+                // Find the first word with a gap without a branch, because its place cannot be predicted.
                 let full = words.iter().enumerate().fold(0u32, |full, (at, &word)| full | u32::from(word == !0) << at);
                 let at = full.trailing_ones() as usize % BLOCK;
                 return 64 * (1 + BLOCK * index + at) + words[at].trailing_ones() as usize;
@@ -227,7 +232,7 @@ mod tests {
         let sets = Sets::new(4, &budget).unwrap();
         let mut views = [Lines::new(&sets), Lines::new(&sets)];
         let mut slow = vec![BTreeSet::<u32>::new(); 4];
-        let mut others = Singles::default();
+        let mut others = ValueSet::default();
         let mut recent = 0;
         for _ in 0..8000 {
             let fast = &mut views[rng.usize(..2)];

@@ -1,9 +1,14 @@
-//! Solves a step rule on piles by passes over a dense table, without listing anyone's options.
+//! Solves a game on piles by passes over a dense table, without listing the options of any position.
 //!
-//! Positions along a line share their options, so each line keeps a summary of what it has passed.
-//! A pass downward finds what is reachable, and one upward the normal values and the verdicts. If
-//! the game is not flat, a third runs beside that one for the misère values. Each pass is a wavefront on all cores.
+//! The rule must be a *step rule*: a fixed set of steps A − B, in groups that each have a condition on A and one on B.
+//! The table has a *cell* for each list of pile sizes below the start. Positions along a *line* through the table, such
+//! as a row or a diagonal, share most of their options. So each line keeps the set of values that it has passed, and a
+//! cell's mex needs only the union of a few such sets.
+//!
+//! A pass downward from the start finds what is reachable. A pass upward finds the normal values, and whether the game
+//! is flat and projective. If it is not flat, a third pass finds the misère values. Each pass runs on all cores.
 
+mod conditions;
 mod families;
 mod gather;
 mod grid;
@@ -15,7 +20,7 @@ mod wavefront;
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU8};
 
 use super::{Scope, SolvedScope};
 use crate::base::budget::Budget;
@@ -23,7 +28,8 @@ use crate::base::diagnostic::Result;
 use crate::base::source::Span;
 use crate::base::tuning::{Method, Tuning};
 use crate::eval::Scheme;
-use crate::plan::{Condition, LANES, Mover, StepRule, Steps, Tester};
+use crate::plan::{LANES, Mover, StepRule, Steps};
+use conditions::{ConditionBits, test_conditions};
 pub use families::Families;
 use gather::{Gather, IN_SCOPE, Mex, Numbers, Reachability};
 use grid::Grid;
@@ -37,7 +43,7 @@ const CELL_BYTES: u64 = 6;
 const SMALL_BOX: u64 = 1 << 22;
 /// Cells that a thread takes at a time, where their order does not matter.
 const CHUNK: usize = if cfg!(test) { LANES } else { 256 * LANES };
-/// Where options come in runs, a walk takes about as long for a position as a table does for so many listed steps,
+/// Where options come in runs, a walk takes about as long for one position as a table takes for this many single steps
 /// times the square of the number of piles.
 const STEPS_PER_WALKED_POSITION: usize = 200;
 
@@ -46,8 +52,10 @@ pub trait Geometry: Sync + Send + 'static {
     /// How many cells there are. A cell stands for one list of sizes, or for all its rearrangements.
     fn cells(&self) -> usize;
 
+    /// How many slots for lines a pass needs.
     fn lines(&self) -> usize;
 
+    /// The cell of a list of sizes, or `None` if the list is not below the start.
     fn cell_of(&self, sizes: &[i64]) -> Option<usize>;
 
     /// Visits some cells in order, each with its sizes, for as long as `visit` says to go on.
@@ -58,32 +66,27 @@ pub trait Geometry: Sync + Send + 'static {
         1
     }
 
-    /// Whether it stands for any.
+    /// Whether a cell stands for any position below the start.
     fn has_members(&self, _sizes: &[i64]) -> bool {
         true
     }
 
-    /// Visits those positions, ascending.
+    /// Visits the positions that a cell stands for, ascending, for as long as `visit` says to go on.
     fn members(&self, sizes: &[i64], visit: &mut dyn FnMut(&[i64]) -> Result<bool>) -> Result<bool> {
         visit(sizes)
     }
 
-    /// Closes each cell after all its options; or if `G` goes downward, after all that have it as one.
-    /// It makes a gatherer for each thread, and gives them back.
-    fn pass<G: Gather>(&self, truths: &Truths, gatherer: &(impl Fn() -> G + Sync), budget: &Budget) -> Result<Vec<G>>;
+    /// Closes each cell after all its options; or, if `G` goes downward, after all the cells that have it as an option.
+    /// It makes a gatherer for each thread, and returns them.
+    fn pass<G: Gather>(
+        &self,
+        truths: &ConditionBits,
+        gatherer: &(impl Fn() -> G + Sync),
+        budget: &Budget,
+    ) -> Result<Vec<G>>;
 }
 
-/// For each condition of the rule, the cells in which it holds.
-pub struct Truths(Vec<Vec<AtomicU64>>);
-
-impl Truths {
-    #[inline]
-    fn holds(&self, condition: Condition, cell: usize) -> bool {
-        condition.is_none_or(|index| self.0[index][cell / 64].load(Relaxed) >> (cell % 64) & 1 == 1)
-    }
-}
-
-/// What to solve.
+/// A scope that a dense table may be able to solve.
 pub struct Task<'a> {
     pub mover: &'a Mover,
     /// The values of the mover's variables at the far corner of the table.
@@ -98,11 +101,12 @@ enum TablePlan {
     Grid(StepRule),
     Sorted(Sorted, StepRule),
     TooLarge(StepRule),
-    /// The rule is no step rule, perhaps because of the condition here.
+    /// The rule is not a step rule. The span, if there is one, is a condition that may be the reason.
     NoSteps(Option<Span>),
 }
 
-/// The same, for `explain`.
+/// Which table would serve a rule, as `explain` reports it. `NoSteps` means that the rule is not a step rule, and may
+/// point at the condition that is the reason.
 pub enum TableOutline {
     Table { families: Families, is_sorted: bool },
     TooLarge,
@@ -116,7 +120,8 @@ impl Task<'_> {
         self.start.iter().fold(1, |size, &pile| size.saturating_mul(pile as u64 + 1))
     }
 
-    /// The number of cells under symmetry, if the scope is symmetric enough and that would pay.
+    /// The number of cells in a table of sorted lists, or `None` if the scope is not symmetric or sorting would not
+    /// pay.
     fn sorted_size(&self) -> Option<u64> {
         let fixes_start = self.start.iter().all(|&size| size == self.start[0]);
         let is_allowed = self.tuning.allows(Method::Symmetry) && self.mover.before.is_plain();
@@ -128,6 +133,7 @@ impl Task<'_> {
         self.budget.fits(cells.saturating_mul(CELL_BYTES).try_into().unwrap_or(usize::MAX))
     }
 
+    /// Whether the tuning allows a dense table, and the board has piles that only shrink.
     pub fn is_allowed(&self) -> bool {
         self.tuning.allows(Method::Dense) && !self.start.is_empty() && self.mover.layout().shrinking
     }
@@ -177,7 +183,8 @@ impl Task<'_> {
     fn plan(&self) -> Result<TablePlan> {
         let scheme = self.mover.scheme();
         if let Some(cells) = self.sorted_size().filter(|&cells| self.fits(cells)) {
-            // Piles of different sizes are alike only to a plan that makes no use of those sizes.
+            // A plan that uses each pile's own limit would hide the symmetry, so plan with the largest limit for every
+            // pile.
             let mut cube = self.mover.layout().clone();
             let largest = (0, scheme.limits().iter().copied().max().unwrap_or(0));
             cube.before.iter_mut().chain(&mut cube.after).for_each(|bounds| *bounds = largest);
@@ -191,7 +198,7 @@ impl Task<'_> {
             }
         }
         let cells = self.box_size();
-        let fits = self.fits(self.box_size());
+        let fits = self.fits(cells);
         let rule = self.mover.step_rule(&self.start, if fits { cells } else { 0 }, self.budget);
         self.budget.check()?;
         Ok(match rule {
@@ -201,6 +208,7 @@ impl Task<'_> {
         })
     }
 
+    /// Runs the passes. Gives `None` if some condition of the rule could not be evaluated at some cell.
     fn fill<G: Geometry>(&self, geometry: G, rule: StepRule, scheme: &Scheme) -> Outcome {
         let budget = self.budget;
         let StepRule { tester, is_position, reaches_all, .. } = rule;
@@ -225,9 +233,10 @@ impl Task<'_> {
         }
         let normal = |only_if_flat| mex_pass::<false>(&geometry, &truths, &marks, only_if_flat, budget);
         let misere = || mex_pass::<true>(&geometry, &truths, &marks, false, budget);
-        // A game that is not flat usually shows it among its smallest positions, so little is lost by hoping.
-        let hope = if self.tuning.allows(Method::Flatness) { normal(true)? } else { None };
-        let ((normal, moves), misere) = match hope {
+        // First assume that the game is flat. If it is not, that usually shows among the smallest positions, so little
+        // work is lost.
+        let if_flat = if self.tuning.allows(Method::Flatness) { normal(true)? } else { None };
+        let ((normal, moves), misere) = match if_flat {
             Some(found) => {
                 Method::Flatness.note();
                 (found, None)
@@ -247,10 +256,11 @@ impl Task<'_> {
     }
 }
 
-/// The normal or the misère values with the number of moves, or `None` if it was to stop at a position that is not flat.
+/// The normal or the misère values, with the number of moves, which only the normal pass counts. Gives `None` if
+/// `only_if_flat` is set and some position is not flat.
 fn mex_pass<const MISERE: bool>(
     geometry: &impl Geometry,
-    truths: &Truths,
+    truths: &ConditionBits,
     marks: &[AtomicU8],
     only_if_flat: bool,
     budget: &Budget,
@@ -261,45 +271,4 @@ fn mex_pass<const MISERE: bool>(
         geometry.pass(truths, &|| Mex::<MISERE>::new(&values, marks, &sets, only_if_flat, budget), budget)?;
     let moves: Option<u128> = gatherers.into_iter().map(|mex| (!mex.has_stopped()).then_some(mex.moves)).sum();
     Ok(moves.map(|moves| (values, moves)))
-}
-
-/// It is `None` if some condition could not be evaluated somewhere.
-#[expect(clippy::cast_possible_truncation, reason = "the lanes are cut into two words")]
-fn test_conditions(
-    geometry: &impl Geometry,
-    tester: &Tester,
-    scheme: &Scheme,
-    budget: &Budget,
-) -> Result<Option<Truths>> {
-    let cells = geometry.cells();
-    let each = (0..tester.conditions()).map(|_| budget.zeroed(cells.next_multiple_of(LANES) / 64));
-    let truths: Vec<Vec<AtomicU64>> = each.collect::<Result<_>>()?;
-    let has_failed = AtomicBool::new(false);
-    let needed = if truths.is_empty() { 0 } else { cells };
-    budget.team().in_chunks(
-        (needed, CHUNK),
-        || tester.clone(),
-        |tester, chunk| {
-            let mut results = vec![0; truths.len()];
-            let test = |cell: usize, sizes: &[i64]| {
-                let lane = cell % LANES;
-                sizes.iter().enumerate().for_each(|(pile, &size)| tester.input(pile)[lane] = size);
-                if lane + 1 < LANES && cell + 1 < cells {
-                    return Ok(true);
-                }
-                if has_failed.load(Relaxed) || tester.run(lane + 1, &mut results, scheme, budget) != 0 {
-                    has_failed.store(true, Relaxed);
-                    return Ok(false);
-                }
-                for (words, &result) in truths.iter().zip(&results) {
-                    words[(cell - lane) / 64].store(result as u64, Relaxed);
-                    words[(cell - lane) / 64 + 1].store((result >> 64) as u64, Relaxed);
-                }
-                budget.check().map(|()| true)
-            };
-            geometry.each(chunk, test).map(drop)
-        },
-    )?;
-    budget.check()?;
-    Ok((!has_failed.into_inner()).then_some(Truths(truths)))
 }

@@ -1,10 +1,11 @@
-//! Piles that the rule treats alike, stored sorted, for rules that shrink one pile by any amount.
+//! The geometry for piles that the rule treats alike, where a move shrinks one pile by any amount. One cell stands for
+//! all the rearrangements of a list of sizes.
 //!
-//! Cells are the ascending lists of sizes in colexicographic order, so every option comes before its
-//! position. A line is the list of the other piles: its cells are met in order of the one that varies.
+//! Cells are the ascending lists of sizes in colexicographic order, so every option comes before its position. A line
+//! is the cells that agree in all piles but one, and a pass meets them in the order of that pile's size.
 //!
-//! The lists with one largest size form a strip. Along a line the offset within the strip never falls, so a strip may
-//! follow the one before it at the same offset.
+//! The lists with the same largest size form a *strip*. Along a line the offset within the strip never falls, so a
+//! thread may fill a strip up to the offset that the strip before it has reached.
 
 use std::ops::Range;
 
@@ -12,39 +13,42 @@ use smallvec::SmallVec;
 
 use super::gather::Gather;
 use super::wavefront::wavefront;
-use super::{Geometry, Truths};
+use super::{ConditionBits, Geometry};
 use crate::base::budget::Budget;
 use crate::base::convert::Convert;
 use crate::base::diagnostic::Result;
 use crate::plan::{Condition, StepRule};
 
-/// Cells that a strip does before it lets the next one follow. In tests they are few, so that small games have several.
+/// The cells of a strip that are filled before the next strip may follow. In tests they are few, so that small games
+/// have several tiles.
 const TILE: usize = if cfg!(test) { 3 } else { 1 << 12 };
 
 type Sizes = SmallVec<[i64; 16]>;
 
 pub struct Sorted {
     start: Vec<i64>,
-    /// The same, ascending.
+    /// The sizes of the start, ascending.
     limits: Vec<i64>,
     /// `ranks[size * piles + place]` is what that size adds to a list's number when it stands in that place.
     ranks: Vec<usize>,
     /// For each size, how many piles can hold it.
     holders: Vec<usize>,
     /// For each place, the conditions on shrinking the pile there.
-    gates: Vec<[Condition; 2]>,
+    conditions: Vec<[Condition; 2]>,
 }
 
 impl Sorted {
-    /// How many ascending lists there are, if that is a plausible size for a table.
+    /// How many ascending lists have no size above the largest of `start`; or `None` if there are fewer than two piles,
+    /// or the count overflows.
     pub fn size(start: &[i64]) -> Option<u64> {
         let largest = *start.iter().max().filter(|_| start.len() > 1)? as u64;
         (1..=start.len() as u64)
             .try_fold(1u64, |count, piles| Some(count.checked_mul(largest.checked_add(piles)?)? / piles))
     }
 
+    /// The geometry below `start`, or `None` if the rule does not treat the piles alike.
     pub fn new(start: &[i64], rule: &StepRule) -> Option<Sorted> {
-        let gates = rule
+        let conditions = rule
             .symmetric
             .as_ref()?
             .iter()
@@ -60,7 +64,7 @@ impl Sorted {
             ranks.push(ranks[at - piles] + if at % piles == 0 { 1 } else { ranks[at - 1] });
         }
         let holders = (0..=largest).map(|size| limits.iter().filter(|&&limit| limit >= size).count()).collect();
-        Some(Sorted { start: start.to_vec(), limits, ranks, holders, gates })
+        Some(Sorted { start: start.to_vec(), limits, ranks, holders, conditions })
     }
 
     #[inline]
@@ -82,18 +86,13 @@ impl Sorted {
         sizes
     }
 
-    /// Whether some arrangement of these ascending sizes lies below the start.
-    #[inline]
-    fn fits(&self, sizes: &[i64]) -> bool {
-        sizes.iter().zip(&self.limits).all(|(size, limit)| size <= limit)
-    }
-
-    /// Closes some cells that follow each other. `sizes` are those of the first, and then of the one after the last.
+    /// Closes some consecutive cells. `sizes` must be those of the first cell, and are left as those of the cell after
+    /// the last.
     fn fill<G: Gather>(
         &self,
         cells: impl Iterator<Item = usize>,
         sizes: &mut [i64],
-        truths: &Truths,
+        truths: &ConditionBits,
         gather: &mut G,
     ) -> Result<()> {
         let piles = sizes.len();
@@ -107,7 +106,7 @@ impl Sorted {
                 included.clear();
                 for place in 0..piles {
                     lines[place] = line;
-                    if truths.holds(self.gates[place][own], cell) {
+                    if truths.holds(self.conditions[place][own], cell) {
                         included.push(line);
                     }
                     line = sizes
@@ -117,7 +116,7 @@ impl Sorted {
                 gather.close(cell, &included, || self.weight(sizes))?;
                 // Equal piles share a line, on which the cell stands once.
                 for place in (0..piles).filter(|&place| place == 0 || sizes[place - 1] < sizes[place]) {
-                    if truths.holds(self.gates[place][theirs], cell) {
+                    if truths.holds(self.conditions[place][theirs], cell) {
                         gather.add_last(lines[place]);
                     }
                 }
@@ -127,7 +126,8 @@ impl Sorted {
         Ok(())
     }
 
-    /// Extends `chosen` in every way that uses up the ascending sizes `left`.
+    /// Visits each position below the start that begins with `chosen`, and goes on with the ascending sizes `left` in
+    /// some order.
     fn arrange(
         &self,
         chosen: &mut Sizes,
@@ -162,7 +162,7 @@ fn advance(sizes: &mut [i64]) {
     sizes[place] += 1;
 }
 
-/// Moves to the previous one, if there is one.
+/// Moves to the previous ascending list, unless all the sizes are 0.
 #[inline]
 fn retreat(sizes: &mut [i64]) {
     if let Some(place) = sizes.iter().position(|&size| size > 0) {
@@ -199,7 +199,8 @@ impl Geometry for Sorted {
         Ok(true)
     }
 
-    /// From the largest down, each size goes to one of the piles that can hold it and are still free.
+    /// Counts the arrangements: from the largest size down, each goes to one of the free piles that can hold it. The
+    /// order of equal sizes does not count.
     #[inline]
     fn weight(&self, sizes: &[i64]) -> u128 {
         let mut weight = 1;
@@ -215,20 +216,26 @@ impl Geometry for Sorted {
         weight
     }
 
+    /// Whether some arrangement of these ascending sizes lies below the start.
     #[inline]
     fn has_members(&self, sizes: &[i64]) -> bool {
-        self.fits(sizes)
+        sizes.iter().zip(&self.limits).all(|(size, limit)| size <= limit)
     }
 
     fn members(&self, sizes: &[i64], visit: &mut dyn FnMut(&[i64]) -> Result<bool>) -> Result<bool> {
         self.arrange(&mut Sizes::new(), &mut sizes.into(), visit)
     }
 
-    fn pass<G: Gather>(&self, truths: &Truths, gatherer: &(impl Fn() -> G + Sync), budget: &Budget) -> Result<Vec<G>> {
+    fn pass<G: Gather>(
+        &self,
+        truths: &ConditionBits,
+        gatherer: &(impl Fn() -> G + Sync),
+        budget: &Budget,
+    ) -> Result<Vec<G>> {
         let top = self.start.len() - 1;
         let longest = self.lines();
         let threads = budget.threads().min(longest / TILE / 4).max(1);
-        wavefront((self.largest().to_usize() + 1, threads), gatherer, budget, |strip, gather| {
+        wavefront(self.largest().to_usize() + 1, threads, gatherer, budget, |strip, gather| {
             let size = if G::DOWNWARD { self.largest() - strip.index as i64 } else { strip.index as i64 };
             let cells = self.rank(size, top)..self.rank(size + 1, top);
             let mut sizes = self.sizes_of(if G::DOWNWARD { cells.end - 1 } else { cells.start });

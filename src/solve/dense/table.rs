@@ -14,12 +14,12 @@ use crate::solve::{Census, Solved, Values, Visit};
 
 pub struct DenseTable<G> {
     pub geometry: G,
-    /// It is `None` if the numbers of a cell are the sizes of its position.
+    /// How the numbers of a cell become a position, or `None` if they simply are the sizes of its piles.
     pub coding: Option<Coding>,
     pub normal: Numbers,
-    /// A flat game needs none.
+    /// The misère values, or `None` in a flat game, where they follow from the normal values and the marks.
     pub misere: Option<Numbers>,
-    /// Zero for a cell that is not in scope.
+    /// The marks of each cell's [`Values`], or zero for a cell that is not in scope.
     pub marks: Vec<AtomicU8>,
 }
 
@@ -44,7 +44,7 @@ impl<G: Geometry> DenseTable<G> {
         finished.map(drop)
     }
 
-    /// It counts all but the moves.
+    /// The census of the table. The count of moves is left at 0, for the caller to fill in.
     pub fn census(&self, budget: &Budget) -> Result<Census<u128>> {
         let stones = |sizes: &[i64]| match &self.coding {
             None => sizes.iter().map(|&size| size as u128).sum(),
@@ -59,6 +59,7 @@ impl<G: Geometry> DenseTable<G> {
         parts.map(Census::merged)
     }
 
+    /// The least position that a cell stands for.
     fn first_member(&self, sizes: &[i64]) -> Position {
         let mut first = Vec::new();
         let found = self.geometry.members(sizes, &mut |member| {

@@ -1,11 +1,11 @@
 //! Fills one tile of a [`Grid`], row by row. A *row* is some cells that differ only in the lowest digit.
 //!
-//! Going downward is going upward in the mirror image of the box, with the two conditions exchanged. So a pass counts
-//! *turns*, of which the cells are the same or the mirror images.
+//! A downward pass is an upward pass in the mirror image of the box, with the two conditions exchanged. So the code
+//! counts *turns*: turn t visits cell t going upward, and the t-th cell from the end going downward.
 
 use std::ops::Range;
 
-use super::Truths;
+use super::ConditionBits;
 use super::gather::Gather;
 use super::grid::{Feed, Grid, Jump};
 use crate::base::budget::Budget;
@@ -13,47 +13,49 @@ use crate::base::convert::Convert;
 use crate::base::diagnostic::Result;
 use crate::plan::Condition;
 
-/// Cells and listed options between two looks at the budget.
+/// How many cells and single steps are handled between two checks of the budget.
 const POLL: usize = 1 << 16;
 
+/// One thread's state while it fills the tiles of a strip.
 pub struct Tiler<'a> {
     grid: &'a Grid,
-    truths: &'a Truths,
+    truths: &'a ConditionBits,
     budget: &'a Budget,
     sizes: Vec<i64>,
     /// One for each ring.
     cursors: Vec<Cursor>,
     /// The lines whose cells are neighbours of the present one.
     included: Vec<usize>,
-    /// Each ring that feeds on another, with that one. A ring comes before those that it feeds on.
+    /// The index of each ring that is fed by another, with the index of that source. A ring comes before its source.
     cones: Vec<(usize, usize)>,
     /// For each group, the lowest digit and the distance of each jump that fits in this row.
     fitting: Vec<Vec<(usize, usize)>>,
 }
 
-/// A ring at the present cell.
+/// Where one ring stands at the present cell.
 struct Cursor {
     line: usize,
     slots: Range<usize>,
-    /// In this row, the lowest digits from which the line is carried on, and from which a cell joins it.
+    /// In this row, the least digit at which the line comes from an earlier cell. Before that, the line is cleared.
     carries_from: usize,
+    /// In this row, the least digit at which a [`Feed::Cell`] joins the line.
     feeds_from: usize,
-    /// How far below that cell is.
+    /// How far below the present cell that joining cell is.
     distance: usize,
-    gates: [Condition; 2],
+    conditions: [Condition; 2],
     counts: bool,
     takes_each_cell: bool,
 }
 
 impl<'a> Tiler<'a> {
-    pub fn new(grid: &'a Grid, truths: &'a Truths, budget: &'a Budget) -> Self {
+    pub fn new(grid: &'a Grid, truths: &'a ConditionBits, budget: &'a Budget) -> Self {
         let cursors = grid.rings.iter().map(|ring| Cursor {
             line: 0,
             slots: 0..0,
             carries_from: 0,
             feeds_from: 0,
             distance: if let Feed::Cell(first) = &ring.feed { first.distance } else { 0 },
-            gates: ring.gates,
+            conditions: ring.conditions,
             counts: ring.counts,
             takes_each_cell: matches!(ring.feed, Feed::Previous),
         });
@@ -71,6 +73,7 @@ impl<'a> Tiler<'a> {
         }
     }
 
+    /// Fills the cells at `offsets` in each of `slabs`.
     pub fn fill<G: Gather>(&mut self, slabs: Range<usize>, offsets: Range<usize>, gather: &mut G) -> Result<()> {
         let grid = self.grid;
         let lowest = grid.order[0];
@@ -87,7 +90,7 @@ impl<'a> Tiler<'a> {
             while turn < end {
                 let work_per_cell = self.start_row();
                 let last = row_length.min(first_digit + end - turn);
-                // A long row of costly cells is cut up, so that the budget is looked at in time.
+                // A long row of costly cells is cut into pieces, so that the budget is checked often enough.
                 let piece = 1 + POLL / work_per_cell;
                 for from in (first_digit..last).step_by(piece) {
                     let digits = from..last.min(from + piece);
@@ -106,7 +109,7 @@ impl<'a> Tiler<'a> {
         self.budget.advance(if G::SHOWS_PROGRESS { (slabs.len() * offsets.len()) as u64 } else { 0 })
     }
 
-    /// Returns about how much work each cell of the row is.
+    /// Finds which steps fit in the present row, and returns about how much work each cell of the row takes.
     fn start_row(&mut self) -> usize {
         let grid = self.grid;
         let fits_from = |jump: &Jump| {
@@ -125,13 +128,14 @@ impl<'a> Tiler<'a> {
         1 + grid.rings.len() + self.fitting.iter().map(Vec::len).sum::<usize>()
     }
 
-    /// Whether each ring's lines are options and take every cell, with no condition, and there is nothing else.
+    /// Whether the rule is only unconditional rays whose first step is their stride, as in Nim and Wythoff's game.
     fn is_plain(&self) -> bool {
-        let is_plain = |cursor: &Cursor| cursor.counts && cursor.takes_each_cell && cursor.gates == [None; 2];
+        let is_plain = |cursor: &Cursor| cursor.counts && cursor.takes_each_cell && cursor.conditions == [None; 2];
         self.grid.groups.is_empty() && self.cursors.iter().all(is_plain)
     }
 
-    /// The same as [`Tiler::visit`] on each cell, for a plain table with so many rings. Their lines stay in registers.
+    /// Does the work of [`Tiler::visit`] on a run of cells, in a [plain](Tiler::is_plain) table with `RINGS` rings. The
+    /// indices of their lines stay in registers.
     #[inline(always)]
     fn visit_plainly<G: Gather, const RINGS: usize>(
         &mut self,
@@ -160,7 +164,7 @@ impl<'a> Tiler<'a> {
         Ok(())
     }
 
-    /// It touches only the lines through this cell.
+    /// Closes one cell, and updates the lines through it. No other line is touched.
     #[inline(always)]
     fn visit<G: Gather>(&mut self, turn: usize, digit: usize, gather: &mut G) -> Result<()> {
         let Tiler { grid, truths, .. } = *self;
@@ -174,23 +178,25 @@ impl<'a> Tiler<'a> {
             if digit < cursor.carries_from {
                 gather.clear(cursor.line);
             }
-            if digit >= cursor.feeds_from && truths.holds(cursor.gates[theirs], cell_at(turn - cursor.distance)) {
+            if digit >= cursor.feeds_from && truths.holds(cursor.conditions[theirs], cell_at(turn - cursor.distance)) {
                 gather.add(cursor.line, cell_at(turn - cursor.distance));
             }
-            if is_wanted && cursor.counts && truths.holds(cursor.gates[own], cell) {
+            if is_wanted && cursor.counts && truths.holds(cursor.conditions[own], cell) {
                 self.included.push(cursor.line);
             }
         }
         if is_wanted {
             for (group, fitting) in
-                grid.groups.iter().zip(&self.fitting).filter(|it| truths.holds(it.0.gates[own], cell))
+                grid.groups.iter().zip(&self.fitting).filter(|it| truths.holds(it.0.conditions[own], cell))
             {
                 let all_fit = fitting.last().is_none_or(|last| last.0 <= digit);
                 let fit = if all_fit { fitting.len() } else { fitting.partition_point(|jump| jump.0 <= digit) };
                 let neighbours = fitting[..fit].iter().map(|jump| cell_at(turn - jump.1));
-                match group.gates[theirs] {
+                match group.conditions[theirs] {
                     None => gather.include_cells(neighbours),
-                    gate => gather.include_cells(neighbours.filter(|&neighbour| truths.holds(gate, neighbour))),
+                    condition => {
+                        gather.include_cells(neighbours.filter(|&neighbour| truths.holds(condition, neighbour)))
+                    }
                 }
             }
             gather.close(cell, &self.included, || 1)?;
@@ -199,7 +205,7 @@ impl<'a> Tiler<'a> {
             gather.merge(self.cursors[ring].line, self.cursors[source].line);
         }
         for cursor in &mut self.cursors {
-            if is_wanted && cursor.takes_each_cell && truths.holds(cursor.gates[theirs], cell) {
+            if is_wanted && cursor.takes_each_cell && truths.holds(cursor.conditions[theirs], cell) {
                 gather.add_last(cursor.line);
             }
             cursor.line = cursor.after(cursor.line);
@@ -209,6 +215,7 @@ impl<'a> Tiler<'a> {
 }
 
 impl Cursor {
+    /// The slot that follows `line` in the ring.
     #[inline(always)]
     fn after(&self, line: usize) -> usize {
         if line + 1 == self.slots.end { self.slots.start } else { line + 1 }

@@ -1,6 +1,6 @@
-//! Runs the strips of a table on several threads, each strip a little behind the one before it.
+//! Runs the strips of a table on several threads, each strip a little behind the strip before it.
 //!
-//! A thread takes the first strip that is free, so it only ever waits for one that is under way.
+//! A thread takes the first strip that is free, so it only ever waits for a strip that another thread is working on.
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
@@ -14,7 +14,7 @@ const FINISHED: usize = usize::MAX;
 /// One strip's place in the wavefront.
 pub struct Strip<'a> {
     pub index: usize,
-    /// For each strip, how far it and all before it have come.
+    /// For each strip, the offset that it and all the earlier strips have reached.
     progress: &'a [AtomicUsize],
     is_abandoned: &'a AtomicBool,
 }
@@ -43,7 +43,7 @@ impl Strip<'_> {
     }
 }
 
-/// Keeps the other threads from waiting for ever behind one that has panicked.
+/// Keeps the other threads from waiting for ever behind a thread that has panicked.
 struct AbandonOnPanic<'a>(&'a AtomicBool);
 
 impl Drop for AbandonOnPanic<'_> {
@@ -52,10 +52,11 @@ impl Drop for AbandonOnPanic<'_> {
     }
 }
 
-/// Gives each thread's gatherer. `work` returns whether the pass goes on. At most `threads` strips are under way at
-/// once, and they follow each other.
+/// Runs `work` on each of the `strips`, and gives each thread's gatherer. `work` returns whether the pass goes on. At
+/// most `threads` strips are under way at once, and they are consecutive.
 pub fn wavefront<G: Gather>(
-    (strips, threads): (usize, usize),
+    strips: usize,
+    threads: usize,
     gatherer: &(impl Fn() -> G + Sync),
     budget: &Budget,
     work: impl Fn(&Strip, &mut G) -> Result<bool> + Sync,

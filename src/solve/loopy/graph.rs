@@ -21,13 +21,13 @@ pub struct Graph {
 
 /// One list of vertices for each vertex.
 pub struct Lists {
-    /// Where each starts in `items`, and then where the last one ends.
+    /// Where each list starts in `items`, and then where the last list ends.
     starts: Vec<usize>,
     items: Vec<Vertex>,
 }
 
 impl Graph {
-    /// It is `None` if the scope has more than `most_moves`.
+    /// The graph of a scope, or `None` if the scope has more than `most_moves` moves.
     pub fn explore(
         space: &mut Space,
         start: &Position,
@@ -62,7 +62,7 @@ impl Graph {
         Ok(Some(graph))
     }
 
-    /// They tell only whether the position is terminal.
+    /// Placeholder values, which tell only whether the position is terminal.
     pub fn marks(&self, vertex: Vertex) -> Values {
         Values::none(self.options.of(vertex).is_empty())
     }
@@ -102,7 +102,7 @@ impl Graph {
     }
 }
 
-/// The table takes its slot from the low bits of a hash.
+/// The hash of a key with its best bits moved to the low end, from which `HashTable` takes the slot.
 #[inline]
 fn spread(key: &[u64]) -> u64 {
     hash(key).rotate_left(32)
@@ -143,7 +143,7 @@ impl Lists {
         &mut self.items[self.starts[vertex as usize]..self.starts[vertex as usize + 1]]
     }
 
-    /// For each vertex, those whose lists have it.
+    /// The reversed graph: for each vertex, the vertices whose lists contain it.
     pub fn reversed(&self, budget: &Budget) -> Result<Lists> {
         let mut starts = budget.filled(0, self.starts.len())?;
         self.items.iter().for_each(|&item| starts[item as usize] += 1);

@@ -1,7 +1,9 @@
-//! Games with cycles, solved backwards from their ends. Play that never ends is a draw.
+//! Solves impartial games with cycles by retrograde analysis: backwards from the terminal positions. Play that never
+//! ends is a draw.
 //!
-//! Unlike a walk this stores every move, forwards and backwards, in 8 bytes. A game comes here only once a walk has met
-//! a cycle in it, so a finite game pays nothing.
+//! It finds who wins each position in normal and in misère play, how long best play lasts, and the generalised Grundy
+//! values, which also decide sums. For that it stores every move forwards and backwards, in 8 bytes. So it is used only
+//! for games that are declared `loopy` and not known to end, and mostly only once a walk has met a cycle.
 
 mod generalised;
 mod graph;
@@ -37,7 +39,7 @@ impl Retrograde {
         Ok(Retrograde::if_small(game, start, scope, usize::MAX, budget)?.expect("no graph has so many moves"))
     }
 
-    /// It is `None` if the scope has more than `most_moves`.
+    /// The values of a scope, or `None` if the scope has more than `most_moves` moves.
     pub fn if_small(
         game: &Game,
         start: &Position,
@@ -79,25 +81,26 @@ impl Retrograde {
         value(vertex).map_or_else(exits, Grundy::Finite)
     }
 
-    /// It is `None` for a position that is not in scope.
+    /// The values of a position, or `None` if it is not in scope.
     pub fn values(&self, position: &Position) -> Option<LoopyValues> {
         let vertex = self.vertex(position)?;
         let lengths = [Play::Normal, Play::Misere].map(|play| self.length(vertex, play));
         Some(LoopyValues { grundy: self.grundy_of(vertex), lengths })
     }
 
-    /// Of a position in scope.
+    /// The generalised Grundy value of a position, which must be in scope.
     pub fn grundy(&self, position: &Position) -> Grundy {
         self.grundy_of(self.known_vertex(position))
     }
 
-    /// Of a position in scope: its value, which is huge if it is infinite, and its [rank](Generalised::ranks).
+    /// The value and the [rank](Generalised::ranks) of a position, which must be in scope. An infinite value is
+    /// `u32::MAX`.
     pub fn value_and_rank(&self, position: &Position) -> [u32; 2] {
         let vertex = self.known_vertex(position) as usize;
         [self.generalised.values[vertex], self.generalised.ranks[vertex]]
     }
 
-    /// Of a position in scope, ascending.
+    /// The options of a position, ascending. The position must be in scope.
     pub fn options(&self, position: &Position) -> Vec<Position> {
         let options = self.graph.options.of(self.known_vertex(position)).iter();
         let mut options: Vec<Position> = options.map(|&option| self.space.position(self.graph.key(option))).collect();
@@ -105,7 +108,7 @@ impl Retrograde {
         options
     }
 
-    /// The move that wins soonest, or else the first that keeps a draw. It is `None` if there is neither.
+    /// The move that wins soonest, or else the first that keeps a draw; or `None` if no move wins or draws.
     pub fn best_move(&self, position: &Position, play: Play) -> Option<Position> {
         let length = |option: &Position| self.length(self.known_vertex(option), play);
         let options = self.options(position).into_iter();
@@ -129,7 +132,8 @@ impl Retrograde {
     }
 }
 
-/// In normal play the player who makes the last move wins, and in misère play the other.
+/// Who wins a position whose best play lasts `length` moves. In normal play the player who makes the last move wins,
+/// and in misère play that player loses.
 pub(super) fn winner(length: u32, play: Play) -> Winner {
     match length {
         ENDLESS => Winner::Nobody,
@@ -138,7 +142,8 @@ pub(super) fn winner(length: u32, play: Play) -> Winner {
     }
 }
 
-/// Retrograde analysis. A position is won as soon as one option is lost, and lost once all its options are won.
+/// How long best play lasts from each vertex, or [`ENDLESS`] for a draw. A position is won as soon as one option is
+/// lost, and lost once all its options are won.
 pub(super) fn lengths(options: &Lists, parents: &Lists, play: Play, budget: &Budget) -> Result<Vec<u32>> {
     let vertices = 0..options.len().narrow::<Vertex>();
     let mut lengths = budget.filled(ENDLESS, options.len())?;

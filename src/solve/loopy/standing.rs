@@ -15,22 +15,25 @@ pub enum Winner {
     Next,
     /// The other player. It is a P-position.
     Previous,
-    /// Neither can force a win, and play goes on for ever. It is a draw. In a partizan game that is so for at least one of the two starts.
+    /// A draw: neither player can force a win, and play goes on for ever. In a partizan game this means a draw if Left
+    /// starts, or if Right starts, or both.
     Nobody,
     /// In a partizan game: Left, whoever starts.
     Left,
-    /// Right, whoever starts.
+    /// In a partizan game: Right, whoever starts.
     Right,
 }
 
-/// The n for which a position plus a Nim heap of n is lost for the player to move.
+/// A generalised Grundy value: the n for which the position plus a Nim heap of n is lost for the player to move.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Grundy {
     Finite(u32),
-    /// There is no such n. These are its *exits*: the n, ascending, for which that sum is won. The rest are drawn.
+    /// No Nim heap makes the sum lost. The list has the *exits*: the heaps, ascending, with which the player to move
+    /// wins the sum. With any other heap the sum is drawn.
     Infinite(Vec<u32>),
 }
 
+/// The values of a position in an impartial game with cycles.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LoopyValues {
     pub grundy: Grundy,
@@ -38,22 +41,23 @@ pub struct LoopyValues {
     pub(super) lengths: [u32; 2],
 }
 
-/// The values of a position, as far as its scope has them.
+/// All that is known of a position, in whichever kind of game.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Standing {
+    /// The game is impartial, and the scope has no cycle.
     Finite(Values),
-    /// The scope has a cycle.
+    /// The game is impartial, and the scope has a cycle.
     Loopy(Box<LoopyValues>),
     Partizan(Box<PartizanValues>),
 }
 
 impl Winner {
-    /// From a Grundy value of either kind.
+    /// Who wins a position with this normal or misère Grundy value.
     pub(crate) fn of(value: u32) -> Winner {
         if value == 0 { Winner::Previous } else { Winner::Next }
     }
 
-    /// From who wins a partizan game if Left starts, and if Right does.
+    /// The outcome of a partizan game, given who wins if Left starts and who wins if Right starts.
     pub(crate) fn of_both_starts(winners: [Winner; 2]) -> Winner {
         match winners {
             [Winner::Next, Winner::Previous] => Winner::Left,
@@ -63,7 +67,7 @@ impl Winner {
         }
     }
 
-    /// From how a value compares with 0.
+    /// The outcome of a game whose value compares with 0 in this way. `None` means that it is confused with 0.
     pub(crate) fn of_sign(sign: Option<Ordering>) -> Winner {
         match sign {
             Some(Ordering::Greater) => Winner::Left,
@@ -97,11 +101,12 @@ impl Grundy {
         if let Grundy::Finite(value) = self { Some(*value) } else { None }
     }
 
+    /// The exits of an infinite value, or `None` for a finite value.
     pub fn exits(&self) -> Option<&[u32]> {
         if let Grundy::Infinite(exits) = self { Some(exits) } else { None }
     }
 
-    /// The value of the sum.
+    /// The value of the sum of two positions with these values.
     pub fn plus(&self, other: &Grundy) -> Grundy {
         match (self, other) {
             (Grundy::Finite(a), Grundy::Finite(b)) => Grundy::Finite(a ^ b),
@@ -112,7 +117,7 @@ impl Grundy {
         }
     }
 
-    /// In normal play.
+    /// Who wins a position with this value in normal play.
     pub fn winner(&self) -> Winner {
         match self {
             Grundy::Finite(value) => Winner::of(*value),
@@ -140,7 +145,7 @@ impl LoopyValues {
 }
 
 impl Standing {
-    /// All that a finite impartial game has.
+    /// The Grundy values and marks, or `None` if the game is partizan or the scope has a cycle.
     pub fn values(&self) -> Option<Values> {
         if let Standing::Finite(values) = self { Some(*values) } else { None }
     }
@@ -149,7 +154,7 @@ impl Standing {
         if let Standing::Partizan(values) = self { Some(values) } else { None }
     }
 
-    /// In a finite partizan game, the canonical form.
+    /// The canonical form, or `None` if the game is impartial or the scope has a cycle.
     pub fn canonical(&self) -> Option<&Canonical> {
         self.partizan()?.value.as_ref()
     }
@@ -168,7 +173,7 @@ impl Standing {
         }
     }
 
-    /// It is `None` in a partizan game.
+    /// The Grundy value, or `None` in a partizan game.
     pub fn grundy(&self) -> Option<Grundy> {
         match self {
             Standing::Finite(values) => Some(Grundy::Finite(values.grundy)),
@@ -181,7 +186,8 @@ impl Standing {
         self.winner_if_first(play, None)
     }
 
-    /// Who wins if a given player starts. That makes no difference in an impartial game.
+    /// Who wins if the player `first` starts. If `first` is `None`, this is the outcome over both starts. In an
+    /// impartial game `first` makes no difference.
     pub fn winner_if_first(&self, play: Play, first: Option<Player>) -> Winner {
         match self {
             Standing::Finite(values) => Winner::of(play.value(*values)),
@@ -192,7 +198,8 @@ impl Standing {
         }
     }
 
-    /// How long the best play lasts, which is huge for a draw. In a finite game any winning move will do, so it is 0.
+    /// How many moves best play lasts, or `u32::MAX` for a draw. A finite game gives 0, because there any winning move
+    /// will do.
     pub fn length(&self, play: Play, first: Option<Player>) -> u32 {
         match self {
             Standing::Finite(_) => 0,

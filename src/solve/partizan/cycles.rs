@@ -13,9 +13,10 @@ use crate::values::Player;
 
 pub struct PartizanRetrograde {
     space: Space,
-    /// It has the moves of both players.
+    /// The positions, with the moves of both players.
     graph: Graph,
-    /// For normal and for misère play: how long each position lasts if Left starts, and then if Right does.
+    /// For normal and for misère play: how long best play lasts from vertex v, at index 2v if Left starts and at 2v + 1
+    /// if Right starts.
     lengths: [Vec<u32>; 2],
 }
 

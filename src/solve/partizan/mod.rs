@@ -1,9 +1,12 @@
-//! Games in which the two players have different moves.
+//! Solves games in which the two players, Left and Right, have different moves.
 //!
-//! `valuation` tells the walk how a position's canonical form follows from those of its options, whole or as sums of
-//! components. `survey` uses that on every position of a scope, and `valuer` on just what one position needs. For only who
-//! wins, `turns` makes whose turn it is part of the position; that is an impartial game, which the ordinary search solves.
-//! `cycles` solves the same game backwards where play can return. `solution` chooses among them.
+//! A position's value is its canonical form, which follows from those of its options. `valuation` teaches that step to
+//! the depth-first walk, for whole positions or for sums of heaps or components. `survey` applies it to every position
+//! of a scope, `valuer` to just what one position needs, and `sequence` to a heap of each size.
+//!
+//! Who wins can often be found sooner than the value. `turns` makes the player to move part of the position, which
+//! gives an impartial game that the ordinary search solves. `cycles` solves that same game by retrograde analysis where
+//! play can return. `solution` chooses among these methods.
 
 mod cycles;
 mod safe_moves;
@@ -24,17 +27,18 @@ pub use valuer::Valuer;
 /// What is known of a position in a partizan game.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PartizanValues {
-    /// It is `None` if the scope has a cycle.
+    /// The canonical form, or `None` if the scope has a cycle.
     pub value: Option<Canonical>,
     /// For each way of playing and each player: who wins if that player starts.
     winners: [[Winner; 2]; 2],
-    /// How long the best play then lasts. In a finite game any winning move will do, so it is 0.
+    /// For each way of playing and each player: how long best play lasts if that player starts. A finite game has 0,
+    /// because there any winning move will do.
     lengths: [[u32; 2]; 2],
     pub is_terminal: bool,
 }
 
 impl PartizanValues {
-    /// [`Winner::Next`] if `first` wins by starting.
+    /// Who wins if the player `first` starts. [`Winner::Next`] means that `first` wins.
     pub fn winner_if_first(&self, play: Play, first: Player) -> Winner {
         self.winners[play as usize][first as usize]
     }

@@ -1,4 +1,4 @@
-//! Bounds on a position by counting moves, in a game whose stones only go.
+//! Bounds on a position's value by counting moves, in a game in which stones are only ever removed.
 //!
 //! If Left has s moves that Right cannot spoil, and Right can make at most m in all, the position is at least
 //! s − m. Solvers of Domineering call these the safe and the real moves (Breuker, Uiterwijk and van den Herik).
@@ -7,20 +7,22 @@ use crate::plan::{Patch, set_bits};
 use crate::solve::search::MoveTable;
 use crate::values::Player;
 
-/// So many moves are quicker to try than to look up.
+/// Up to this many moves, it is quicker to test them all than to look up those that need each stone.
 const FEW_MOVES: usize = if cfg!(test) { 4 } else { 200 };
 
-/// On more stones a search can hardly end, so none are counted.
+/// A set of up to 128 stones. On more stones a search would hardly end, so moves are not counted there.
 type Mask = u128;
 
 /// A move, as far as counting needs it.
 #[derive(Clone, Copy)]
 struct Move {
+    /// The stones that must be there.
     needed: Mask,
     /// The stones that must not be there.
     barred: Mask,
-    /// Those that it may take, and those that it is sure to.
+    /// The stones that the move may take.
     changed: Mask,
+    /// The stones that the move is sure to take.
     taken: Mask,
 }
 
@@ -28,19 +30,19 @@ struct Move {
 #[derive(Clone, Default)]
 pub struct MoveLists([Vec<Move>; 2]);
 
-/// Of one player.
+/// Counts of one player's moves in one position.
 #[derive(Clone, Copy, Default)]
 pub struct Count {
     /// The moves that can be made now.
     pub open: i64,
-    /// So many can be made one after another, whatever the opponent does.
+    /// This many moves can be made one after another, whatever the opponent does.
     pub safe: i64,
-    /// No line of play has more.
+    /// In no line of play does the player make more moves than this.
     pub most: i64,
 }
 
 impl MoveLists {
-    /// All the moves of a rule, or `None` if it has too many stones.
+    /// All the moves of a rule, or `None` if the rule has more than 128 stones or a move that belongs to no player.
     pub fn new(rule: &MoveTable) -> Option<MoveLists> {
         (rule.words <= 2).then_some(())?;
         let mut lists = MoveLists::default();
@@ -57,7 +59,7 @@ impl MoveLists {
         Some(lists)
     }
 
-    /// Becomes those of `all` that can still be made below a position whose stones only go.
+    /// Replaces the lists by the moves of `all` that may still be made at or below `key`. No move may add a stone.
     pub fn keep_live(&mut self, all: &MoveLists, key: &[u64]) {
         let stones = joined(key);
         for (own, all) in self.0.iter_mut().zip(&all.0) {
@@ -66,7 +68,8 @@ impl MoveLists {
         }
     }
 
-    /// Only the open moves of Left and of Right. This serves also where stones are added.
+    /// Counts only the open moves of Left and of Right. Unlike [`MoveLists::count`], this is right also where stones
+    /// are added.
     pub fn count_open(&self, key: &[u64]) -> [Count; 2] {
         let stones = joined(key);
         let count = |own: &Vec<Move>| {
@@ -80,14 +83,14 @@ impl MoveLists {
         self.0.each_ref().map(|own| Count { open: count(own), ..Count::default() })
     }
 
-    /// For Left and for Right. The lists must have every move that is live in the position.
+    /// The counts for Left and for Right. The lists must have every move that is live in the position.
     pub fn count(&self, key: &[u64]) -> [Count; 2] {
         let stones = joined(key);
         let mut counts = [Count::default(); 2];
         // For each player, the stones that some move may take.
         let mut reach = [0; 2];
         for player in [0, 1] {
-            // Each move takes one of these stones.
+            // Every move of this player takes at least one of these stones, so their number bounds the number of moves.
             let mut spent: Mask = 0;
             for one in self.0[player].iter().filter(|one| one.is_live(stones)) {
                 reach[player] |= one.changed;
@@ -115,11 +118,13 @@ impl MoveLists {
 }
 
 impl Move {
+    /// Whether the move may be possible now or later, if stones are only removed.
     #[inline]
     fn is_live(&self, stones: Mask) -> bool {
         (self.needed & !stones == 0) & (self.changed & stones != 0)
     }
 
+    /// Whether the move is possible now.
     #[inline]
     fn is_open(&self, stones: Mask) -> bool {
         stones & (self.needed | self.barred) == self.needed

@@ -8,12 +8,12 @@ use crate::solve::sequence::observed;
 use crate::solve::{Game, Period};
 use crate::values::Canonical;
 
-/// After a limit, the later values are missing.
+/// The values of the sizes from 0 to `last`. If a limit stopped the work, the later values are missing.
 pub struct ValueSequence {
     pub last: i64,
-    /// From size 0. A size that is no position has `None`.
+    /// The value of each size from 0, or `None` for a size that is not a position.
     pub values: Vec<Option<Canonical>>,
-    /// A plain period that the values show. No theorem proves it.
+    /// A period that the values seem to have, with no rise from one period to the next. No theorem proves it.
     pub observed: Option<Period>,
 }
 
@@ -38,7 +38,7 @@ impl ValueSequence {
             self.values.push(value);
             budget.advance(1)?;
         }
-        // Numbering the values as they come makes the result depend on nothing but them.
+        // Number the values in order of first appearance, because their ids depend on the order of the work.
         let mut seen = indexmap::IndexSet::new();
         let number =
             |value: &Option<Canonical>| u32::try_from(seen.insert_full(value.as_ref().map(Canonical::id)).0).ok();

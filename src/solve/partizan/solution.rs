@@ -11,17 +11,17 @@ use crate::solve::route::Sum;
 use crate::solve::{Game, Play, Scope, Searcher, StoneGame, Summary, Winner};
 use crate::values::{Canonical, Player};
 
-/// Where positions fall apart, their values may well be found sooner than a winner by search. So the two take turns with
-/// this much fuel, on one thread, before the search goes on alone.
+/// Where positions split into components, their values may be found sooner than a search finds the winner. So the two
+/// methods take turns with these amounts of fuel, on one thread, before the search goes on alone.
 const TURNS: [u64; 3] = [1 << 14, 1 << 17, 1 << 20];
 /// How many moves of a walk one move of the search costs.
 const SEARCH_COST: u64 = 4;
 
-/// After a limit, some parts are missing.
+/// What `solve` reports of a partizan game. If a limit stopped the work, some parts are missing.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct PartizanSolution {
     pub value: Option<Canonical>,
-    /// If Left starts, and if Right does.
+    /// What happens if Left starts, and if Right starts. An opening is `None` if it was not asked for or not found.
     pub openings: [Option<Opening>; 2],
     pub routes: Vec<Summary>,
 }
@@ -31,7 +31,7 @@ pub struct PartizanSolution {
 pub struct Opening {
     /// [`Winner::Next`] if that player wins.
     pub winner: Winner,
-    /// One that wins, or else keeps a draw.
+    /// A move that wins, or else one that keeps a draw; or `None` if there is neither.
     pub best_move: Option<Position>,
 }
 
@@ -40,7 +40,9 @@ pub struct Opening {
 enum Approach {
     /// Only a visit to every position shows whether play can return.
     Survey,
+    /// Find the canonical form, which also tells who wins.
     Values,
+    /// Search for only who wins.
     Search,
 }
 
@@ -53,12 +55,14 @@ struct Task<'a> {
 }
 
 impl PartizanSolution {
+    /// The outcome over both starts, or `None` unless both openings are known.
     pub fn winner(&self) -> Option<Winner> {
         let [left, right] = self.openings.each_ref().map(|opening| opening.as_ref().map(|it| it.winner));
         Some(Winner::of_both_starts([left?, right?]))
     }
 
-    /// Fills in as much as the budget allows: the openings of some players, and in normal play perhaps the value.
+    /// Fills in as much as the budget allows: the openings of `players`, and the value if play is normal and
+    /// `with_value` is set.
     pub fn complete(
         &mut self,
         (game, start): (&Game, &Position),
@@ -80,7 +84,7 @@ impl PartizanSolution {
         found
     }
 
-    /// The route that it would take first. It explores no position.
+    /// The route that [`PartizanSolution::complete`] would take first. This explores no position.
     pub fn outline(game: &Game, start: &Position, play: Play, with_value: bool, budget: &Budget) -> Result<Summary> {
         Ok(match approach(game, start, play, with_value) {
             Approach::Survey => Summary::Walk { automorphisms: false },
@@ -106,7 +110,7 @@ impl PartizanSolution {
         Ok(())
     }
 
-    /// Returns whether the valuer found the value within its limit.
+    /// Finds the value, and the openings from it. Returns false if the valuer ran out of fuel before it had the value.
     fn by_values(&mut self, &Task { game, start, players, budget, .. }: &Task, valuer: &mut Valuer) -> Result<bool> {
         let Some(value) = valuer.id(start, budget)? else { return Ok(false) };
         valuer.allowed = u64::MAX;
@@ -149,7 +153,8 @@ impl PartizanSolution {
         self.search(task, &mut searcher, None).map(drop)
     }
 
-    /// Returns whether it has all the openings. It gives up once one option takes more than about `fuel` moves.
+    /// Searches for the missing openings. Returns false if it gave up, because one option took more than about `fuel`
+    /// moves.
     fn search(&mut self, task: &Task, searcher: &mut Searcher<Turns>, fuel: Option<u64>) -> Result<bool> {
         let &Task { game, start, play, players, budget } = task;
         for &player in players {

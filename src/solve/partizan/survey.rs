@@ -12,10 +12,11 @@ use crate::solve::search::Automorphisms;
 use crate::solve::walk::{Record, Walk};
 use crate::solve::{Game, Play, Scope, Solved, Space, Standing, Survey, Values, Visit};
 
+/// A finished walk over whole positions.
 struct Walked(Walk<Partizan>);
 
 impl Game {
-    /// A cycle is an error unless the game is `loopy`.
+    /// The survey of a partizan game. A cycle is an error unless the game is `loopy`.
     pub(in crate::solve) fn partizan_survey(&self, start: &Position, scope: Scope, budget: &Budget) -> Result<Survey> {
         let mut space = self.space.clone();
         let key = space.key(start);

@@ -1,7 +1,9 @@
-//! A partizan game in which whose turn it is belongs to the position. That makes it impartial, so the search can solve it.
+//! A partizan game with the player to move as part of the position. That makes it impartial, so the search can solve
+//! it.
 //!
-//! On stones in normal play, a position is its large components and the value of all its small ones. Positions that differ
-//! only in how that value is made up are then one, and counting moves often decides a position at once.
+//! On stones in normal play, a position is its large components together with the total value of its small components.
+//! Positions that differ only in how that total is made up then share a key, and counting moves often decides a
+//! position at once.
 
 use std::sync::{Arc, Mutex};
 
@@ -19,15 +21,18 @@ use crate::values::{Calculator, Id, Player};
 /// A component is small if no more stones than this can ever be in it.
 const SMALL: u32 = 12;
 
-/// A key is the game's own, and then a word with these fields. The lowest bit is the player to move.
+/// A key is the game's own key, followed by one word with the fields below. The lowest bit is the player to move.
 const PLAYER: u64 = 1;
-/// The position is known to be won, or lost, by the player to move. The rest of the key is then zero.
+/// `WON` and `LOST` say that the position is known to be won, or lost, by the player to move. The game's own key is
+/// then zero.
 const WON: u64 = 2;
 const LOST: u64 = 4;
 /// From this bit on: the value of the small components, with the player to move as Left.
 const VALUE: u32 = 8;
-/// From this bit on, until the key is split: how good the position seems for the player to move.
+/// From this bit on: how good the position seems for the player to move. It orders the options, and [`Parts::split`]
+/// removes it from the key.
 const PROMISE: u32 = 40;
+/// The promise of a position that favours neither player.
 const EVEN: i64 = 1 << 22;
 
 #[derive(Clone)]
@@ -37,6 +42,7 @@ pub struct Turns {
     options: Vec<u64>,
 }
 
+/// What is needed to simplify and bound the positions of a game on named stones.
 #[derive(Clone)]
 #[repr(align(128))]
 struct Stones {
@@ -53,17 +59,18 @@ struct Stones {
     calculator: Calculator,
 }
 
+/// The values of the small components that have been met.
 #[derive(Clone)]
 struct SmallValues {
     most_stones: u32,
     components: Components,
-    /// For each component that has been met, one more than its value's number.
+    /// For each component that has been met, the id of its value plus one, because the table keeps 0 for "unknown".
     known: TranspositionTable,
     valuer: Arc<Mutex<Valuer>>,
 }
 
 impl Turns {
-    /// Play in the game must be known to end.
+    /// The game below `start`, with turns. Play in it must be known to end.
     pub fn new(game: &Game, start: &Position, play: Play, budget: &Budget) -> Result<Turns> {
         let stones = StoneGame::new(game, play, budget).map(|stones| Stones::new(game, stones, start, play, budget));
         Ok(Turns { space: game.space.clone(), stones: stones.transpose()?.map(Box::new), options: Vec::new() })
@@ -87,6 +94,7 @@ impl Turns {
         Ok((key, promise))
     }
 
+    /// Appends the key of the position `own` plus a game of `value`, in which `player` is to move and counts as Left.
     #[inline]
     fn add(&mut self, own: &mut [u64], player: Player, value: Id, keys: &mut Vec<u64>, budget: &Budget) -> Result<()> {
         let turn = match &mut self.stones {
@@ -127,14 +135,15 @@ impl Stones {
         })
     }
 
-    /// Makes ready to settle a position and its options.
+    /// Narrows the list of live moves to those of `key`, before that position or its options are settled.
     fn look_from(&mut self, key: &[u64]) {
         if let Some([all, live]) = self.moves.as_mut().filter(|_| self.has_bounds) {
             live.keep_live(all, key);
         }
     }
 
-    /// Brings a position into its standard form, and gives the last word of its key.
+    /// Removes the small components from `key` and adds them to `value`, replaces the rest by its least image under the
+    /// symmetries, and gives the last word of the key.
     fn settle(&mut self, key: &mut [u64], player: Player, mut value: Id, budget: &Budget) -> Result<u64> {
         let mut algebra = self.calculator.within(budget);
         if let Some(small) = &mut self.small {
@@ -187,7 +196,7 @@ impl SmallValues {
             return Ok(Id(known.narrow()));
         }
         Method::SmallValues.note();
-        // The other threads are searching, and cannot help.
+        // Use one thread, because the others are busy searching.
         let value = self.valuer.lock().expect("no thread panics").of_stones(part, &budget.with_threads(1))?;
         self.known.update(part, budget, |_| u64::from(value.0) + 1);
         Ok(value)

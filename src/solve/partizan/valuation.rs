@@ -9,13 +9,14 @@ use crate::solve::walk::{Record, Valuation, Verdict};
 use crate::solve::{Census, Play, Space, Winner};
 use crate::values::{Calculator, Id, Player};
 
-/// A record has the value from bit 8 on. Below that are these marks, which only whole positions have, but for the first.
+/// A record has the id of the value from bit 8 on, and marks below that. Every record has `PRESENT`; only whole
+/// positions have the other marks.
 const PRESENT: u64 = 1;
 const TERMINAL: u64 = 2;
-/// Each of the next four bits tells that one player wins by starting, in one way of playing.
+/// The first of four bits, each of which says that one player wins by starting, in one way of playing.
 const FIRST_WIN: u32 = 2;
 
-/// One comparison or sum takes about as long as so many moves.
+/// One comparison or sum of values takes about as long as this many moves.
 const WORK_PER_STEP: u64 = 2;
 
 /// What a key stands for.
@@ -25,6 +26,7 @@ pub enum Pieces {
     Whole(Space),
     /// One heap: its size, or the code of its tuple.
     Heaps(Space),
+    /// One connected component of a position on named stones.
     Components(Box<StoneGame>),
 }
 
@@ -33,11 +35,13 @@ pub enum Pieces {
 enum Term {
     /// The next key's value is added.
     Plus,
+    /// The next key's value is subtracted.
     Minus,
     /// The sum so far is an option of this player.
     End(Player),
 }
 
+/// The [`Valuation`] that gives each key its canonical form.
 #[derive(Clone)]
 #[repr(align(128))]
 pub struct Partizan {
@@ -45,7 +49,7 @@ pub struct Partizan {
     pub calculator: Calculator,
     /// The terms of all the positions on the line.
     terms: Vec<Term>,
-    /// For each of those: where its terms begin, and how many different steps it has.
+    /// For each position on the line: where its terms begin, and how many different options it has.
     line: Vec<(usize, u64)>,
     scratch: Vec<u64>,
     options: [Vec<Id>; 2],
@@ -93,7 +97,7 @@ impl Partizan {
         }
     }
 
-    /// The same for a set of stones.
+    /// Like [`Partizan::parts_of`], for the key of a set of stones.
     pub fn components_of(&mut self, key: &[u64], budget: &Budget) -> (Vec<u64>, Vec<bool>) {
         let Pieces::Components(stones) = &mut self.pieces else { unreachable!("only stones have components") };
         let mut keys = Vec::new();
@@ -138,7 +142,8 @@ impl Partizan {
         }
     }
 
-    /// How many different positions some options are. One that both players can move to is listed twice.
+    /// How many different positions are among `options`, which lists a position twice if both players can move to it.
+    /// Gives 0 unless the keys are whole positions.
     fn count_steps(&mut self, options: &[u64], words: usize) -> u64 {
         let Pieces::Whole(space) = &self.pieces else { return 0 };
         if matches!(space, Space::Packed(mover) if mover.has_distinct_players()) {
@@ -149,7 +154,7 @@ impl Partizan {
         options.chunk_by(|a, b| a == b).count() as u64
     }
 
-    /// The marks of a whole position, of whose options the first `lefts` are Left's.
+    /// The marks of a whole position with these options, of which the first `lefts` are Left's.
     fn marks(options: &[Record], lefts: usize) -> u64 {
         let mut marks = if options.is_empty() { TERMINAL } else { 0 };
         for (player, own) in Player::BOTH.into_iter().zip([&options[..lefts], &options[lefts..]]) {
@@ -164,6 +169,7 @@ impl Partizan {
     }
 }
 
+/// Appends the standard key of each component of `key`, and a term with the sign that it counts with.
 #[inline]
 fn add_components(stones: &mut StoneGame, key: &[u64], keys: &mut Vec<u64>, terms: &mut Vec<Term>, budget: &Budget) {
     let first = keys.len();

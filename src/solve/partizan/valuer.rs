@@ -15,19 +15,19 @@ use crate::solve::walk::{Valuation, Walk};
 use crate::solve::{Game, Play, Solution, Space, StoneGame, Summary};
 use crate::values::{Algebra, Calculator, Canonical, Id};
 
-/// It keeps all that it has solved, so later positions are cheap.
+/// Finds the values of positions one at a time. It keeps all that it has solved, so later positions are cheap.
 pub struct Valuer {
     game: Game,
-    /// It is made when it is first needed.
+    /// The walk that solves the pieces of positions, or `None` until it is first needed.
     walk: Option<Walk<Partizan>>,
-    /// On a sum, by the address of a summand's scheme.
+    /// On a sum, a valuer for each summand, by the address of the summand's scheme.
     summands: HashMap<usize, Valuer>,
-    /// In an impartial game.
+    /// In an impartial game, the Grundy values found so far.
     nimbers: HashMap<Position, u32>,
     calculator: Calculator,
-    /// It gives up once its walk has done so much work in all.
+    /// The valuer gives up once its walk has done this much work in all, counted in moves.
     pub allowed: u64,
-    /// What it has done, each once.
+    /// The routes that it has taken, each once.
     pub routes: Vec<Summary>,
 }
 
@@ -44,7 +44,7 @@ impl Valuer {
         }
     }
 
-    /// One that works on these components.
+    /// A valuer that splits positions into the components of `stones`.
     pub(super) fn on_stones(game: &Game, stones: StoneGame) -> Valuer {
         Valuer { walk: Some(Walk::new(Partizan::new(Pieces::Components(stones.into())))), ..Valuer::new(game) }
     }
@@ -53,13 +53,13 @@ impl Valuer {
         self.calculator.within(budget)
     }
 
-    /// A cycle below the position is an error.
+    /// The value of a position. A cycle below the position is an error, and `allowed` must be unlimited.
     pub fn value(&mut self, position: &Position, budget: &Budget) -> Result<Canonical> {
         let id = self.id(position, budget)?.expect("it has no limit");
         Ok(self.calculator.value(id))
     }
 
-    /// The same, or `None` if it has given up.
+    /// The id of a position's value, or `None` if the walk would need more work than is `allowed`.
     pub(super) fn id(&mut self, position: &Position, budget: &Budget) -> Result<Option<Id>> {
         if !self.game.scheme.is_partizan() {
             return self.nimber(position, budget).map(|nimber| Some(Canonical::nimber(nimber).id()));
@@ -79,7 +79,7 @@ impl Valuer {
         Ok(Some(total))
     }
 
-    /// The value of a set of stones, as the search knows it. It must have been made [`Valuer::on_stones`].
+    /// The value of a set of stones, given by its key in the search. The valuer must come from [`Valuer::on_stones`].
     pub(super) fn of_stones(&mut self, key: &[u64], budget: &Budget) -> Result<Id> {
         let parts = self.walk.as_mut().expect("it is on stones").game.components_of(key, budget);
         Ok(self.total(parts, budget)?.expect("it has no limit"))
@@ -105,6 +105,7 @@ impl Valuer {
         Ok(self.nimbers[position])
     }
 
+    /// The value of a position as the sum of the walk's pieces, or `None` if that needs more work than is `allowed`.
     fn walked(&mut self, position: &Position, budget: &Budget) -> Result<Option<Id>> {
         if self.walk.is_none() {
             let walk = self.walk.insert(Walk::new(Partizan::new(pieces(&self.game, position, budget)?)));
@@ -119,6 +120,8 @@ impl Valuer {
         self.total(parts, budget)
     }
 
+    /// The sum of the values of some keys, each negated if its flag says so; or `None` if that needs more work than is
+    /// `allowed`.
     fn total(&mut self, (keys, negated): (Vec<u64>, Vec<bool>), budget: &Budget) -> Result<Option<Id>> {
         let walk = self.walk.as_mut().expect("it gave the keys");
         let mut algebra = self.calculator.within(budget);
@@ -152,7 +155,8 @@ pub(super) fn pieces(game: &Game, start: &Position, budget: &Budget) -> Result<P
     Ok(if by_heaps { Pieces::Heaps(game.space.clone()) } else { Pieces::Whole(game.space.clone()) })
 }
 
-/// Where stones are added, looking for components costs far more than a move.
+/// Whether positions should be split into components. Where stones are added, looking for components costs far more
+/// than a move, so it is done only if positions often split.
 pub(super) fn is_worth_splitting(
     game: &Game,
     stones: &mut StoneGame,

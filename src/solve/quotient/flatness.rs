@@ -14,12 +14,11 @@ pub struct Flatness {
 }
 
 impl Flatness {
-    /// It is `None` unless the rule is a finite octal code, and the heaps up to `last` decide.
+    /// Whether all heaps are flat and projective; or `None` if the rule is not a finite octal code, or the heaps up to
+    /// `last` do not decide the question.
     pub fn of_all_heaps(game: &Game, last: i64, budget: &Budget) -> Result<Option<Flatness>> {
-        let (Space::Heaps(mut heaps), Some(theorem)) = (game.space.clone(), Theorem::of(&game.heap_code(0, budget)))
-        else {
-            return Ok(None);
-        };
+        let Space::Heaps(mut heaps) = game.space.clone() else { return Ok(None) };
+        let Some(theorem) = Theorem::of(&game.heap_code(0, budget)) else { return Ok(None) };
         let mut values = vec![Values::TERMINAL];
         let mut needed = 0;
         for heap in 1..=last {

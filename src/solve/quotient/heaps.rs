@@ -10,18 +10,20 @@ use crate::solve::{Game, Period, Space, Theorem};
 
 pub struct HeapGames {
     heaps: HeapSpace,
-    /// The number in the quotient of the heap of each size, from 1.
+    /// For each heap size from 1, the number of that heap among the games of the quotient.
     games: Vec<u32>,
+    /// The periodicity theorem that applies to the rule, or `None` if no period can be proved.
     theorem: Option<Theorem>,
-    /// No period can be proved of fewer sizes.
+    /// No period can be proved until this many sizes, counting 0, are known.
     needed: usize,
     pub proved: Option<Period>,
-    /// Of the quotient in which it was proved. Another game may enlarge that, and tell the heaps apart.
+    /// The order of the quotient in which the period was proved. Adding another game may enlarge the quotient and tell
+    /// more heaps apart, and the period must then be proved again.
     order: usize,
 }
 
 impl HeapGames {
-    /// It is `None` on any other board, and for heaps that are tuples.
+    /// An empty list of heaps, or `None` if the board is not `heaps` or its heaps are tuples.
     pub fn of(game: &Game, budget: &Budget) -> Option<HeapGames> {
         let Space::Heaps(heaps) = &game.space else { return None };
         game.scheme.has_sequence().then_some(())?;
@@ -30,7 +32,7 @@ impl HeapGames {
         Some(HeapGames { heaps: (**heaps).clone(), games: Vec::new(), theorem, needed: 0, proved: None, order: 0 })
     }
 
-    /// The largest heap that is in the quotient itself.
+    /// The largest heap that has been added to the quotient.
     pub fn largest(&self) -> i64 {
         self.games.len() as i64
     }
@@ -70,8 +72,9 @@ impl HeapGames {
         }
     }
 
-    /// The heap in the quotient that differs from `heap` by the fewest periods.
-    fn deputy(&self, heap: i64) -> i64 {
+    /// `heap` itself if it has been added, and otherwise the largest added heap that differs from it by a multiple of
+    /// the period.
+    fn representative(&self, heap: i64) -> i64 {
         match self.proved {
             Some(period) if heap > self.largest() => {
                 self.largest() - (self.largest() - heap).rem_euclid(period.length as i64)
@@ -80,22 +83,23 @@ impl HeapGames {
         }
     }
 
-    /// A sum of games of the quotient that has the element of some heaps.
+    /// A sum of games of the quotient that has the same element as the sum of `heaps`.
     pub fn word(&self, heaps: &[i64]) -> Word {
-        heaps.iter().map(|&heap| self.games[self.deputy(heap).to_usize() - 1]).collect()
+        heaps.iter().map(|&heap| self.games[self.representative(heap).to_usize() - 1]).collect()
     }
 
-    /// The least list of heaps that may replace `heap` and `suits`, or past a period one such list.
+    /// A list of heaps that may replace `heap` and `suits`, or `None` if there is no such list. For a heap that has
+    /// been added, it is the least such list.
     pub fn replacement(
         &mut self,
         heap: i64,
         suits: &dyn Fn(&Word) -> bool,
         budget: &Budget,
     ) -> Result<Option<Vec<i64>>> {
-        let deputy = self.deputy(heap);
+        let representative = self.representative(heap);
         let mut found = None::<Vec<i64>>;
         self.heaps.each_replacement(
-            deputy,
+            representative,
             |_| true,
             budget,
             |heaps| {
@@ -107,8 +111,9 @@ impl HeapGames {
                 Ok(())
             },
         )?;
-        // The proof of the period shows that the largest heap that the deputy leaves is past the preperiod.
-        found.iter_mut().flat_map(|heaps| heaps.first_mut()).for_each(|largest| *largest += heap - deputy);
+        // The proof of the period shows that the largest heap left by the representative is past the preperiod, so
+        // whole periods can be added to it.
+        found.iter_mut().flat_map(|heaps| heaps.first_mut()).for_each(|largest| *largest += heap - representative);
         Ok(found)
     }
 }

@@ -1,6 +1,13 @@
-//! The misère quotient of a growing list of games. At every moment it is verified for all their sums.
+//! Computes the misère quotient of a growing list of games (Plambeck and Siegel).
 //!
-//! Most games take an element that is already there. For any other, the outcomes of all sums are worked out anew.
+//! The quotient is a finite commutative monoid with an element for each game, and a subset called the *P-portion*. A
+//! sum of the games is lost in misère play exactly if the product of their elements is in the P-portion. Games are
+//! added one at a time, each with options that are sums of earlier games. Most can take an element that is already
+//! there, which `verifier` checks. For any other game, `outcomes` works out the outcomes of all sums anew, and a larger
+//! monoid follows. So at every moment the quotient is verified for all sums of its games.
+//!
+//! That computation is shortened by *stand-ins*: a game that is no generator is replaced by a sum of generators that
+//! had the same element in the old quotient, unless the verifier then refuses the game.
 
 mod flatness;
 mod heaps;
@@ -30,7 +37,8 @@ pub use verifier::Verifier;
 /// A sum, as the numbers of its games.
 pub type Word = SmallVec<[u32; 4]>;
 
-/// The work that the first attempt at a larger quotient may do. Each later one may do four times as much.
+/// The work that the first attempt at a larger quotient may do. Each later attempt may do four times as much as the
+/// last.
 const FIRST_ALLOWANCE: u64 = 1 << 18;
 
 /// Unless the user says otherwise, a quotient larger than this is taken for infinite.
@@ -39,23 +47,26 @@ pub const MAX_ORDER: Element = 5000;
 pub struct Quotient {
     /// Each game's options, as sums of earlier games.
     games: Vec<Vec<Word>>,
-    /// One for each game. They may all change when a game is added.
+    /// The element of each game. They may all change when a game is added.
     elements: Vec<Element>,
     verifier: Verifier,
-    /// The games for which a sum of generators has proved a poor stand-in.
+    /// For each game, whether the verifier has refused a stand-in for it.
     doubtful: Vec<bool>,
     uses_stand_ins: bool,
     max_order: usize,
+    /// The work that one attempt at a larger quotient may do.
     allowance: u64,
-    /// About how much more work may be done, in moves. Then `add` fails, and may be tried again with more.
+    /// About how much more work may be done, in moves. Once it runs out `add` fails, and may be called again with more
+    /// fuel.
     pub fuel: u64,
     ledger: Option<Ledger>,
-    /// While the games that the ledger knows are added again: their elements. The monoid is then already theirs.
+    /// After resuming from a ledger: the element that the ledger has for each of the first games. The monoid is already
+    /// the quotient of all those games.
     expected: Vec<Element>,
 }
 
 impl Quotient {
-    /// A quotient with more than `max_order` elements counts as a limit.
+    /// The quotient of no games. Growing past `max_order` elements is reported as a limit.
     pub fn new(max_order: Element, engine: Engine) -> Quotient {
         Quotient {
             games: Vec::new(),
@@ -84,6 +95,7 @@ impl Quotient {
         self.monoid().product(sum.iter().map(|&game| self.elements[game as usize]))
     }
 
+    /// Whether `sum` is lost when it is played together with a sum whose element is `context`.
     pub fn is_lost_beside(&self, sum: &[u32], context: Element) -> bool {
         self.monoid().completions(context).contains(self.element(sum).into())
     }
@@ -112,13 +124,16 @@ impl Quotient {
         Ok(self.games.len().narrow::<u32>() - 1)
     }
 
+    /// Uses up some fuel. Fails if no fuel was left before the call.
     pub fn spend(&mut self, work: u64) -> Result<()> {
         let had_some = self.fuel > 0;
         self.fuel = self.fuel.saturating_sub(work);
         had_some.then_some(()).ok_or_else(out_of_fuel)
     }
 
-    /// Stand-ins usually save most of the work, but they may make a finite quotient infinite. So the two ways take turns.
+    /// The quotient of all the games, and the element of each, when the last game fits no existing element. Stand-ins
+    /// usually save most of the work, but may make a finite quotient infinite, so attempts with and without them
+    /// alternate.
     fn enlarged(&mut self, budget: &Budget) -> Result<(Verifier, Vec<Element>)> {
         let presentation = self.presentation();
         loop {
@@ -143,7 +158,8 @@ impl Quotient {
         }
     }
 
-    /// Lets each game that is no generator be played by a sum of generators with its element, until the verifier objects.
+    /// Computes the quotient with stand-ins. The games that the verifier then refuses lose their stand-ins, and the
+    /// computation is repeated until it refuses no game.
     fn with_stand_ins(&mut self, old: &Presentation, budget: &Budget) -> Result<(Verifier, Vec<Element>)> {
         let mut objections = 1;
         loop {
@@ -155,7 +171,8 @@ impl Quotient {
                 (!is_itself).then(|| word.iter().map(|&letter| old.generators[letter as usize]).collect())
             };
             let (monoid, elements) = self.candidate(stand_in, budget)?;
-            // The games that played themselves are right together, so with them first every objection is to a stand-in.
+            // The games without a stand-in are right together. They are verified first, so every game that is refused
+            // had a stand-in.
             let mut verifier = Verifier::new(monoid);
             let (themselves, others): (Vec<usize>, Vec<usize>) =
                 (0..self.games.len()).partition(|&game| stand_in(game).is_none());
@@ -197,7 +214,7 @@ impl Quotient {
         Ok((monoid, elements))
     }
 
-    /// The first games, up to so many, that the verifier refuses.
+    /// Admits `games` to the verifier in turn, and gives those that it refuses. It stops after `most` refusals.
     fn verify(
         &self,
         verifier: &mut Verifier,
@@ -224,7 +241,8 @@ fn images(monoid: &Monoid, elements: &[Element], sums: &[Word]) -> Vec<Element> 
     images
 }
 
-/// No user sees this: whoever limits the fuel tries again, or takes another route.
+/// The limit for work that has run out of fuel. No user sees it: whoever limits the fuel tries again, or takes another
+/// route.
 fn out_of_fuel() -> Diagnostic {
     Diagnostic::new(Severity::Limit, Code::OutOfFuel, "the quotient needs more work")
 }

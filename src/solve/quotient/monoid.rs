@@ -13,14 +13,15 @@ pub const IDENTITY: Element = 0;
 
 #[derive(Clone)]
 pub struct Monoid {
+    /// The multiplication table, row by row.
     products: Vec<Element>,
     /// For each x, the z for which xz is in the P-portion.
     completions: Vec<FixedBitSet>,
 }
 
 impl Monoid {
-    /// `steps[x]` has the products of x with some generators. Each element but the identity is such a
-    /// product of an earlier one. `lost` tells which are in the P-portion.
+    /// The monoid in which `steps[x]` lists the products of x with each generator. Each element but the identity must
+    /// be such a product of an earlier element. `lost` tells which elements are in the P-portion.
     pub fn new(steps: &[Vec<Element>], lost: Vec<bool>, budget: &Budget) -> Result<Monoid> {
         let order = steps.len();
         let mut products = budget.filled(IDENTITY, order * order)?;
@@ -76,6 +77,7 @@ impl Monoid {
         self.completions(x).contains(IDENTITY as usize)
     }
 
+    /// The elements z for which xz is in the P-portion.
     pub fn completions(&self, x: Element) -> &FixedBitSet {
         &self.completions[x as usize]
     }

@@ -1,8 +1,9 @@
-//! The misère outcome of every sum of some games, worked out exactly, and the monoid that follows from it.
+//! The misère outcome of every sum of some games, worked out exactly, and the monoid that follows from them.
 //!
-//! The lost sums with m copies of the highest game follow from those with m − 1, by the same question about the
-//! lower games. So once a slice comes round again they all do. That happens at every level exactly when the
-//! quotient is finite, and the quotient's elements are then the different sets {Y : X + Y is lost}.
+//! Each game is a *level*. A *slice* is the set of the sums of lower games that are lost beside m copies of the highest
+//! game. Each slice follows from the slice for m − 1, by the same computation on the lower games. So once a slice
+//! repeats, the slices are periodic. That happens at every level exactly when the quotient is finite, and the
+//! quotient's elements are then the different sets {Y : X + Y is lost}.
 
 use std::collections::{HashMap, HashSet};
 
@@ -18,22 +19,32 @@ use crate::base::diagnostic::Result;
 
 pub struct Outcomes<'a> {
     pub sets: Sets<'a>,
-    /// The options of the game at each level, from 1, as sums of lower ones.
+    /// The options of the game at each level, from 1, as sums of lower games.
     games: IndexSet<Vec<Word>, FixedState>,
+    /// The results of [`Outcomes::lost`].
     solved: Memo<Level>,
+    /// The results of [`Outcomes::won_by_moving`].
     winning: Memo<Level>,
-    /// The different answers at each level. Each belongs to another element.
+    /// The different results of [`Outcomes::lost`] at each level. Each belongs to a different element, so too many of
+    /// them show that the quotient is too large.
     answers: Vec<HashSet<Set, FixedState>>,
     max_order: usize,
 }
 
 impl<'a> Outcomes<'a> {
     pub fn new(max_order: usize, fuel: u64, budget: &'a Budget) -> Result<Self> {
-        let (games, solved, winning, answers) = Default::default();
-        Ok(Outcomes { sets: Sets::new(fuel, budget)?, games, solved, winning, answers, max_order })
+        Ok(Outcomes {
+            sets: Sets::new(fuel, budget)?,
+            games: IndexSet::default(),
+            solved: Memo::default(),
+            winning: Memo::default(),
+            answers: Vec::new(),
+            max_order,
+        })
     }
 
-    /// Adds a game whose options are sums of levels, and gives it as such a sum.
+    /// Adds a game whose options are sums of levels, and gives the game as such a sum: one level, or the empty sum if
+    /// it has no move.
     pub fn add(&mut self, mut options: Vec<Word>) -> Result<Word> {
         self.sets.spend(options.len())?;
         options.iter_mut().for_each(|option| option.sort_unstable());
@@ -50,7 +61,7 @@ impl<'a> Outcomes<'a> {
     /// The quotient, and the element of each level from 1.
     pub fn monoid(&mut self) -> Result<(Monoid, Vec<Element>)> {
         let levels = 1..=self.games.len().narrow::<Level>();
-        // The player who has no move has won, which is so at the empty sum alone.
+        // In misère play a player with no move has won. Only the empty sum has no move.
         let only_empty = |below, level| self.sets.make(level, 1, [below, Set::NONE].into_iter().collect());
         let terminal = levels.clone().try_fold(Set::ALL, only_empty)?;
         let mut elements = IndexSet::<Set, FixedState>::from_iter([self.lost(terminal, *levels.end())?]);
@@ -69,7 +80,7 @@ impl<'a> Outcomes<'a> {
         Ok((Monoid::new(&steps, lost, self.sets.budget)?, steps.swap_remove(0)))
     }
 
-    /// The lost sums of the games up to `level`, if those in `won` are won whatever their options are.
+    /// The lost sums of the games up to `level`, given that the sums in `won` are won whatever their options are.
     fn lost(&mut self, won: Set, level: Level) -> Result<Set> {
         if level == 0 {
             return Ok(if won == Set::NONE { Set::ALL } else { Set::NONE });

@@ -1,4 +1,5 @@
-//! Generators, a word for each element, and relations that rewrite any word to that one.
+//! A presentation of a quotient: generators, a least word for each element, and relations that rewrite any word to the
+//! least word of its element.
 
 use std::collections::HashMap;
 
@@ -6,19 +7,21 @@ use super::Word;
 use super::monoid::{Element, IDENTITY, Monoid};
 use crate::base::convert::Convert;
 
-/// Words are ordered by their power of the last generator, then of the one before, and so on.
+/// The generators and the least words of a quotient. Words are ordered by their power of the last generator, then by
+/// their power of the generator before it, and so on.
 pub struct Presentation {
     /// The games whose elements are no product of those of earlier games.
     pub generators: Vec<u32>,
-    /// The least word for each element. A word is the ascending list of the places of its generators.
+    /// The least word for each element. A word is an ascending list of indices into `generators`.
     pub words: Vec<Word>,
     /// The elements in the order of their words.
     pub ascending: Vec<Element>,
+    /// The element of each generator.
     letters: Vec<Element>,
 }
 
 impl Presentation {
-    /// `elements` has the element of each game.
+    /// The presentation of the quotient in which the games have these `elements`.
     pub fn new(monoid: &Monoid, elements: &[Element]) -> Presentation {
         let mut words = vec![None; monoid.order()];
         let mut ascending = vec![IDENTITY];

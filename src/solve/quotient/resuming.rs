@@ -1,4 +1,5 @@
-//! Keeps a quotient in a ledger, and goes on from one that is there. That is verified again, game by game, which is quick.
+//! Saves a quotient in a ledger, and resumes from a saved quotient. A saved quotient is verified again, game by game,
+//! which is quick.
 
 use indexmap::IndexSet;
 
@@ -9,7 +10,8 @@ use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::solve::ledger::{Facts, Ledger, QuotientFacts};
 
 impl Quotient {
-    /// Before the first game is added: takes up the ledger's quotient, unless that is larger than is allowed.
+    /// Starts from the ledger's quotient, unless that has more than `max_order` elements, and saves to the ledger from
+    /// now on. Call this before the first game is added.
     pub fn go_on_from(&mut self, ledger: &Ledger, budget: &Budget) -> Result<()> {
         let kept = ledger.facts().quotient.clone();
         if let Some(QuotientFacts { products, lost, elements }) = kept.filter(|kept| kept.lost.len() <= self.max_order)
@@ -26,16 +28,18 @@ impl Quotient {
         Ok(())
     }
 
-    /// False while its monoid is that of games that are still to be added again.
+    /// Whether every game of the saved quotient has been added again. Until then the monoid may be too large for the
+    /// games so far.
     pub fn has_caught_up(&self) -> bool {
         self.games.len() >= self.expected.len()
     }
 
+    /// Checks that the next game, whose options have these elements, can have the `element` that was saved for it.
     pub(super) fn verify_again(&mut self, element: Element, options: &[Element], budget: &Budget) -> Result<Element> {
         self.verifier.admit(element, options, budget)?.then_some(element).ok_or_else(wrong_quotient)
     }
 
-    /// Puts it among the facts, unless those have more games.
+    /// Writes the quotient into `facts`, unless they already have a quotient of at least as many games.
     pub fn record(&self, facts: &mut Facts) {
         if facts.quotient.as_ref().map_or(0, |kept| kept.elements.len()) >= self.elements.len() {
             return;

@@ -1,7 +1,8 @@
 //! Sets of sums of games, each stored once as a decision diagram.
 //!
-//! A sum is a number of copies of each game, and each game is a level. A set at one level lists, for 0, 1, 2, …
-//! copies of that game, the set of the sums of lower games that complete a member. The list ends in a cycle.
+//! A sum is a number of copies of each game, and each game is a *level*. A node at one level has a list: for 0, 1, 2, …
+//! copies of that level's game, the set of the sums of lower games that make a member together with those copies. The
+//! list is eventually periodic, so it is stored as a prefix and a cycle.
 
 use std::collections::HashMap;
 
@@ -14,11 +15,11 @@ use crate::base::convert::Convert;
 use crate::base::diagnostic::Result;
 use crate::solve::Numbering;
 
-/// A game's place, from 1. Level 0 has only the empty set and the set of all sums.
+/// A game's index, counted from 1. Level 0 has only the empty set and the set of all sums.
 pub type Level = u32;
 pub type List = SmallVec<[Set; 8]>;
 
-/// Equal sets have one number.
+/// A set of sums, as the number of its node. Equal sets have the same number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Set(u32);
 
@@ -28,11 +29,12 @@ impl Set {
 }
 
 pub struct Sets<'a> {
-    /// Each is its level, the place where its cycle begins, and its list.
+    /// Each node is its level, the index at which its cycle begins, and then its list.
     nodes: Numbering<u32>,
     unions: Memo<Set>,
+    /// The results of [`Sets::without`].
     removals: Memo<Level>,
-    /// How many more results may be worked out.
+    /// How much more work may be done, counted in entries of lists and in options.
     pub fuel: u64,
     pub budget: &'a Budget,
 }
@@ -53,7 +55,7 @@ impl<'a> Sets<'a> {
         Ok(Sets { nodes, unions: Memo::default(), removals: Memo::default(), fuel, budget })
     }
 
-    /// The set whose `list` repeats from `start` on.
+    /// The set at `level` whose `list` repeats from index `start` on.
     pub fn make(&mut self, level: Level, mut start: usize, mut list: List) -> Result<Set> {
         self.spend(list.len())?;
         let cycle = &list[start..];
@@ -77,7 +79,7 @@ impl<'a> Sets<'a> {
         self.nodes.key(set.0).expect("every set has been made")
     }
 
-    /// The shape of a set's list at a level that is at least its own.
+    /// The cycle of a set's list at `level`, which must be at least the set's own level.
     pub fn shape(&self, set: Set, level: Level) -> Cycle {
         match *self.node(set) {
             [own, start, ref list @ ..] if own == level => {
@@ -87,7 +89,7 @@ impl<'a> Sets<'a> {
         }
     }
 
-    /// The sums of lower games that are in `set` when so many copies of the game at `level` are added.
+    /// The sums of lower games that are in `set` once `copies` copies of the game at `level` are added.
     pub fn slice(&self, set: Set, level: Level, copies: usize) -> Set {
         match *self.node(set) {
             [own, start, ref list @ ..] if own == level => {
@@ -150,6 +152,7 @@ impl<'a> Sets<'a> {
     }
 }
 
+/// Stores a result in a memo table, and gives the result back.
 pub fn remember<T: Eq + std::hash::Hash>(memo: &mut Memo<T>, key: (Set, T), set: Set, budget: &Budget) -> Result<Set> {
     budget.reserve_entry((memo.len(), memo.capacity()), 32)?;
     memo.insert(key, set);

@@ -1,9 +1,11 @@
-//! Checks that a map Φ from games to a monoid gives the right misère outcome of every sum of them.
+//! Checks that a map Φ from games to a monoid gives the right misère outcome of every sum of the games.
 //!
-//! It does so exactly if no move joins two sums in the P-portion, and every other sum that has a move has one into
-//! it (Plambeck and Siegel). Call X *stuck* beside z if zΦ(X) is outside the P-portion, and so is zΦ(X′) for each option
-//! X′. Then X + Y is stuck beside z exactly if X is beside zΦ(Y), and Y is beside zΦ(X). So the pairs (Φ(X), z) are closed under a
-//! rule of their own, and a monoid of order n has at most n² of them. No X that has a move may be stuck beside 1.
+//! Φ is right exactly if no move joins two sums in the P-portion, and every other sum that has a move has a move into
+//! the P-portion (Plambeck and Siegel). Call a sum X *stuck* beside an element z if zΦ(X) is outside the P-portion, and
+//! so is zΦ(X′) for each option X′. The second condition then says that no X with a move is stuck beside 1.
+//!
+//! X + Y is stuck beside z exactly if X is stuck beside zΦ(Y), and Y is stuck beside zΦ(X). So it is enough to keep the
+//! pairs (Φ(X), z) and to close them under that rule. A monoid of order n has at most n² such pairs.
 
 use fixedbitset::FixedBitSet;
 
@@ -14,7 +16,8 @@ use crate::base::diagnostic::Result;
 
 pub struct Verifier {
     pub monoid: Monoid,
-    /// For each x, the z beside which some sum of the admitted games is stuck that has a move and the element x.
+    /// For each element x, the z beside which some sum X is stuck, where X is a sum of admitted games that has a move
+    /// and Φ(X) = x.
     stuck: Vec<FixedBitSet>,
 }
 
@@ -23,7 +26,8 @@ impl Verifier {
         Verifier { stuck: vec![FixedBitSet::with_capacity(monoid.order()); monoid.order()], monoid }
     }
 
-    /// Admits a game whose options have these elements, with the only element that serves, if one does.
+    /// Admits a game whose options have these elements, and gives the element that it takes; or `None` if no element
+    /// gives the right outcomes.
     pub fn place(&mut self, options: &[Element], budget: &Budget) -> Result<Option<Element>> {
         let winning = self.winning(options);
         for x in self.monoid.elements() {
@@ -34,12 +38,13 @@ impl Verifier {
         Ok(None)
     }
 
-    /// Admits a game as `x` if every sum of it and the earlier ones then has the right outcome.
+    /// Admits a game with the element `x`, if every sum of it and the earlier games then has the right outcome. Returns
+    /// whether the game was admitted.
     pub fn admit(&mut self, x: Element, options: &[Element], budget: &Budget) -> Result<bool> {
         self.admit_with(x, self.winning(options).as_ref(), budget)
     }
 
-    /// The z beside which some option is in the P-portion. A game with no move has no such set.
+    /// The z beside which some option is in the P-portion, or `None` if there is no option.
     fn winning(&self, options: &[Element]) -> Option<FixedBitSet> {
         let mut winning = self.monoid.completions(*options.first()?).clone();
         options.iter().for_each(|&option| winning.union_with(self.monoid.completions(option)));

@@ -1,7 +1,7 @@
 //! Normal play on a sum: each part is solved by its own schedule, and the values are added by xor.
 
 use super::parts::Sum;
-use super::schedule::{Schedule, Solved};
+use super::schedule::{Answer, Schedule};
 use super::{Progress, Route, Summary, Turn, nim_sum, part_to_move};
 use crate::base::budget::{Budget, with_stack};
 use crate::base::diagnostic::Result;
@@ -10,9 +10,9 @@ use crate::solve::Play;
 
 pub struct Added {
     sum: Sum,
-    /// With the index of each. Two equal parts cancel, whatever their value is, so they are solved only if
-    /// play in them might not end.
-    solved: Vec<(usize, Solved)>,
+    /// The parts that count towards the value, each with its index in `sum`. Equal parts cancel in pairs, so a part
+    /// with an even number of copies is left out. It is solved only if play in it might not end, to find any cycle.
+    solved: Vec<(usize, Answer)>,
 }
 
 impl Added {

@@ -18,7 +18,8 @@ use crate::solve::{Explorer, Game, Play, Scope, StoneGame};
 
 type Routes = Vec<Box<dyn Route>>;
 
-/// The quickest come first, and the last one serves whenever it has the time and the memory.
+/// The routes that can serve a position, the quickest first. The last route never gives up, if it has the time and the
+/// memory.
 pub(super) fn routes(game: &Game, start: &Position, play: Play, budget: &Budget) -> Result<Routes> {
     // Only a visit to every position shows that a loopy game has no cycle.
     if game.engine.tuning().is_none() || game.may_be_endless() {
@@ -45,7 +46,8 @@ pub(super) fn routes(game: &Game, start: &Position, play: Play, budget: &Budget)
     Ok(routes)
 }
 
-/// Misère values do not add, so a sum needs flat parts or a quotient.
+/// The routes that solve a misère sum from its parts. Misère values do not add, so a sum needs flat parts or a
+/// quotient.
 fn by_misere_parts(game: &Game, start: &Position, budget: &Budget) -> Routes {
     let sum = Sum::of(game, start);
     let has_heaps = has_heaps(&game.scheme);
@@ -54,16 +56,18 @@ fn by_misere_parts(game: &Game, start: &Position, budget: &Budget) -> Routes {
     {
         routes.push(Box::new(ByQuotient::new(game, start, has_heaps)));
     }
-    // To show that a heap is flat takes every sum that it can be split into, which its quotient does not.
+    // Proving a heap flat visits every sum that the heap can be split into. A quotient does not, so it is preferred for
+    // such heaps.
     if let Some(sum) = sum.filter(|_| routes.is_empty() || !splits_heaps(game, start, budget)) {
-        // In a quotient heaps may have a period, which spares listing them.
+        // With heaps the quotient goes first, because it may prove a period and so never list the large heaps.
         routes.insert(if has_heaps { routes.len() } else { 0 }, Box::new(FlatParts::new(sum)));
     }
     routes
 }
 
-/// A search skips most positions when values are small, but a walk is far quicker for each that it visits.
-/// Where positions fall apart, the search visits so many fewer that a walk has no chance.
+/// The routes for a game on named stones. A search skips most positions when values are small, but a walk is far
+/// quicker for each position that it visits. Where positions split into components, the search visits so many fewer
+/// that the walk is left out.
 fn on_stones(mut stones: StoneGame, game: &Game, start: &Position, play: Play, budget: &Budget) -> Result<Routes> {
     let falls_apart = stones.falls_apart(start, budget)?;
     let mut routes = Routes::new();

@@ -1,15 +1,16 @@
 //! Who wins one position of a game with cycles, and a move that brings the win nearer, or keeps the draw.
 
-use super::schedule::{Schedule, Solved};
+use super::schedule::{Answer, Schedule};
 use super::{Solution, Summary, nim_sum, part_to_move};
 use crate::base::budget::{Budget, with_stack};
 use crate::base::diagnostic::Result;
 use crate::eval::Position;
 use crate::solve::{Game, Grundy, Play, Retrograde, Scope, Winner};
 
-/// A sum with at most so many moves is solved as a whole too, which gives the move that wins soonest.
+/// A sum with at most this many moves is also solved as a whole, which gives the move that wins soonest.
 const SMALL_SUM: usize = 200_000;
 
+/// Fills in `solution` by retrograde analysis of every position that the start can reach.
 pub(super) fn as_a_whole(
     solution: &mut Solution,
     game: &Game,
@@ -25,7 +26,7 @@ pub(super) fn as_a_whole(
     Ok(())
 }
 
-/// A summand that is no sum, with the indices that lead to it.
+/// A summand that is solved in one piece, with the indices that lead to it through the nested sums.
 struct Leaf<'a, T> {
     path: Vec<usize>,
     start: &'a Position,
@@ -34,7 +35,7 @@ struct Leaf<'a, T> {
 
 #[derive(Default)]
 struct Leaves<'a> {
-    finite: Vec<Leaf<'a, Solved>>,
+    finite: Vec<Leaf<'a, Answer>>,
     loopy: Vec<Leaf<'a, Retrograde>>,
 }
 
@@ -62,14 +63,16 @@ pub(super) fn by_summands(solution: &mut Solution, game: &Game, start: &Position
         return Ok(());
     }
     let wanted = if winner == Winner::Next { Winner::Previous } else { Winner::Nobody };
-    // The finite summands together are a Nim heap. Only so many moves can be made in them, so any that serves will do.
+    // The finite summands together act as one Nim heap. Play in them must end, so any move there that keeps the outcome
+    // makes progress.
     if let Some(smaller) = (0..heap).find(|&smaller| sum_without(None, smaller).winner() == wanted) {
         let (at, target) = part_to_move(&finite, smaller);
         let leaf = &mut leaves.finite[at];
         solution.winning_move = Some(with_leaf(start, &leaf.path, leaf.solved.option_with(target, budget)?));
         return Ok(());
     }
-    // Of the moves that serve, the one that lowers the values most, and then their ranks, leads to an end.
+    // Among the moves that keep the outcome, take the move that lowers a value most, and then a rank. Repeating that
+    // choice ends a won game.
     let moves = leaves.loopy.iter().enumerate().flat_map(|(at, leaf)| {
         let rest = sum_without(Some(at), heap);
         let serves = move |option: &Position| leaf.solved.grundy(option).plus(&rest).winner() == wanted;

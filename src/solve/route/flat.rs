@@ -11,10 +11,11 @@ use crate::solve::{Explorer, FlatSum, Game, Property, Scope, Survey, Values};
 const PROBE: u64 = 1 << 21;
 const IS_FLAT: &str = "every part has been shown to be flat";
 
-/// It gives up unless every part can be shown to be flat.
+/// The route that adds flat parts. It gives up unless every part can be shown to be flat.
 pub struct FlatParts {
     sum: Sum,
-    /// Once all are known to be flat: the first part of each kind, with its index and the number of its copies.
+    /// For each set of equal parts that has been shown to be flat: the index of the first, the number of copies, and
+    /// the solved part.
     kinds: Vec<(usize, usize, Part)>,
     has_given_up: bool,
 }
@@ -45,7 +46,7 @@ impl FlatParts {
         FlatParts { sum, kinds: Vec::new(), has_given_up: false }
     }
 
-    /// Returns whether they are all flat.
+    /// Solves the parts until one cannot be shown to be flat. Returns whether all are flat.
     fn solve_parts(&mut self, budget: &Budget) -> Result<bool> {
         for (at, copies) in self.sum.kinds() {
             let part = with_stack(|| Part::of(self.sum.game(at), &self.sum.parts[at], budget))?;
@@ -64,6 +65,7 @@ impl FlatParts {
         FlatSum::of(self.values_of_parts()).expect(IS_FLAT).values()
     }
 
+    /// The first option whose values are `wanted`, or `None` if no option has such values.
     fn option(&mut self, wanted: &dyn Fn(Values) -> bool, budget: &Budget) -> Result<Option<Position>> {
         let others = FlatSum::without_each(&self.values_of_parts()).expect(IS_FLAT);
         let mut first_copy = 0;

@@ -1,4 +1,5 @@
-//! Normal play on `heaps`, or on one pile whose rule is a code while the others are empty: the values of single heaps.
+//! Normal play from the Grundy values of single heaps. It serves `heaps`, and a single non-empty pile on which the rule
+//! is a take-and-break code.
 
 use super::{Progress, Route, Summary, Turn, if_it_fits, nim_sum, part_to_move};
 use crate::base::budget::Budget;
@@ -13,7 +14,7 @@ struct Start {
     sizes: Vec<i64>,
 }
 
-/// It solves only the heaps that the start can become, and gives up if they have more than `allowed` moves.
+/// The route that solves only the heaps that the start can become. It gives up if they have more than `allowed` moves.
 struct BySparseHeaps {
     start: Start,
     code: HeapCode,
@@ -21,13 +22,13 @@ struct BySparseHeaps {
     solved: Option<SparseHeaps>,
 }
 
-/// It solves every size up to the largest heap, or up to a proved period.
+/// The route that solves every size up to the largest heap, or up to a proved period.
 struct BySequence {
     start: Start,
     sequence: Sequence,
 }
 
-/// Those of the two routes that can serve this position.
+/// Whichever of [`BySparseHeaps`] and [`BySequence`] can serve this position.
 pub(super) fn routes(game: &Game, start: &Position, budget: &Budget) -> Vec<Box<dyn Route>> {
     let mut routes = Vec::<Box<dyn Route>>::new();
     let (Position::Sizes(sizes) | Position::Tuples(_, sizes)) = start else { return routes };

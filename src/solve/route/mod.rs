@@ -1,7 +1,10 @@
-//! The value of one position and a winning move, by the fastest route that is sound for the rule.
+//! Finds the value of one position of an impartial game, and a winning move, by the fastest method that is sound for
+//! the rule.
 //!
-//! Each way to find a value is a [`Route`]. `choice` lists those that can serve a position, and the [`Schedule`] gives
-//! them turns until one has the value. `solve`, `play` and `explain` all go through that schedule.
+//! Each method is a [`Route`]: adding the values of independent parts, a nim-sequence, a misère quotient, a dense
+//! table, a walk or a search. `choice` lists the routes that can serve a position. Which is fastest cannot be known
+//! beforehand, so the [`Schedule`] gives them ever longer turns until one has the value. The commands `solve`, `play`
+//! and `explain` all go through that schedule. Games with cycles go to `endless`.
 
 mod added;
 mod choice;
@@ -15,7 +18,7 @@ mod schedule;
 mod searched;
 mod surveyed;
 
-use super::values::{nim_sum, part_to_move};
+use super::nim_sums::{nim_sum, part_to_move};
 use super::{Game, Grundy, Period, Play, Winner};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::Result;
@@ -25,19 +28,19 @@ use crate::eval::Position;
 pub(super) use parts::Sum;
 pub use schedule::Schedule;
 
-/// What `solve` reports. After a limit, the later parts may be missing.
+/// What `solve` reports. If a limit stopped the work, the later fields may be missing.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Solution {
-    /// In normal play the Grundy value. In misère play it only tells, by 0, whether the player to move loses.
-    /// It is `None` where play need not end, for `endless` then has the answer.
+    /// In normal play, the Grundy value. In misère play, 0 if the player to move loses and 1 otherwise. If the game was
+    /// solved as one with cycles, this is `None` and `endless` has the answer.
     pub value: Option<u32>,
-    /// Who wins, and in normal play the generalised Grundy value.
+    /// For a game with cycles: who wins, and in normal play the generalised Grundy value.
     pub endless: Option<(Winner, Option<Grundy>)>,
-    /// From a draw, a move that keeps the draw.
+    /// A winning move, or from a drawn position a move that keeps the draw; or `None` if there is neither.
     pub winning_move: Option<Position>,
-    /// Each once, in the order in which they were taken.
+    /// The routes that were taken, each once, in order.
     pub routes: Vec<Summary>,
-    /// It is set beforehand, if only who wins is wanted. `value` then tells no more than in misère play.
+    /// The caller sets this if it only wants to know who wins. `value` then tells only whether the Grundy value is 0.
     pub only_outcome: bool,
 }
 
@@ -45,19 +48,13 @@ pub struct Solution {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Summary {
     /// It solves every position below the start, or one image of each under the board's automorphisms.
-    Walk {
-        automorphisms: bool,
-    },
+    Walk { automorphisms: bool },
     /// It solves every position below the start in a dense table.
     DenseTable,
     /// It adds the values of summands, or of groups of piles, by xor.
-    Added {
-        piles: bool,
-    },
+    Added { piles: bool },
     /// It applies Yamasaki's Theorem 3, unless some part is not known to be flat.
-    FlatParts {
-        applies: bool,
-    },
+    FlatParts { applies: bool },
     /// It multiplies in a verified misère quotient of this order, in which the heaps may have a proved period.
     Quotient(usize, Option<Period>),
     /// It works out the nim-sequence, up to a proved period if there is one.
@@ -68,52 +65,50 @@ pub enum Summary {
     Retrograde,
     /// It adds the generalised Grundy values of the summands.
     AddedWithCycles,
-    Search {
-        components: bool,
-        canonical_forms: bool,
-    },
+    /// It searches, and stops at the first winning move. It may split positions into components, and may recognise
+    /// isomorphic ones by their canonical forms.
+    Search { components: bool, canonical_forms: bool },
     /// In a partizan game: it adds the values of summands, or of groups of piles.
     AddedValues,
     /// It finds the value of each single heap that the start can become.
     ValuesOfHeaps,
     /// It finds the value of each component that the start can become.
-    ValuesOfComponents {
-        canonical_forms: bool,
-    },
+    ValuesOfComponents { canonical_forms: bool },
     /// It searches for who wins, with the players taking turns.
-    Turns {
-        small_values: bool,
-    },
+    Turns { small_values: bool },
 }
 
 /// One way to find the value of one position.
 trait Route: Send {
     fn summary(&self) -> Summary;
 
-    /// The summaries of the routes by which it solved the parts of the position.
+    /// The summaries of the routes that solved the parts of the position.
     fn summaries_of_parts(&self) -> Vec<Summary> {
         Vec::new()
     }
 
-    /// False if planning alone shows that it would give up. It explores no position.
+    /// False if planning alone shows that the route would give up. This explores no position.
     fn may_serve(&self, _: &Budget) -> Result<bool> {
         Ok(true)
     }
 
-    /// Works for one turn. A route whose work cannot be paused does all of it in its first.
+    /// Works for one turn. A route whose work cannot be paused does all of it in its first turn.
     fn advance(&mut self, turn: Turn, budget: &Budget) -> Result<Progress>;
 
-    /// Once it has the value: an option with the value `wanted`, which is smaller.
+    /// An option with the value `wanted`, which must be smaller than the position's own. Call this only once the route
+    /// has found the value.
     fn option_with(&mut self, wanted: u32, budget: &Budget) -> Result<Position>;
 }
 
 /// How long a route may work.
 #[derive(Clone, Copy)]
 struct Turn {
-    /// About as long as a walk takes for so many moves. It is `None` for the last route left, which has no limit.
+    /// The route may work about as long as a walk takes for this many moves. `None` means no limit, and is given to the
+    /// only route left.
     fuel: Option<u64>,
+    /// Whether this is the route's first turn.
     is_first: bool,
-    /// It is enough to give 0 for a loss, and any other value for a win.
+    /// Whether it is enough to give 0 for a loss, and any other value for a win.
     only_outcome: bool,
 }
 
@@ -126,11 +121,12 @@ enum Progress {
 const HAS_OPTION: &str = "every value below a position's own is that of an option";
 
 impl Solution {
+    /// Who wins, or `None` if a limit stopped the work before that was known.
     pub fn winner(&self) -> Option<Winner> {
         self.value.map(Winner::of).or(self.endless.as_ref().map(|(winner, _)| *winner))
     }
 
-    /// In normal play, the Grundy value if it is known.
+    /// The Grundy value; or `None` in misère play, if only the outcome was wanted, or if a limit stopped the work.
     pub fn grundy(&self, play: Play) -> Option<Grundy> {
         let finite = self.value.filter(|_| play == Play::Normal).map(Grundy::Finite);
         finite.or_else(|| self.endless.as_ref()?.1.clone()).filter(|_| !self.only_outcome)
@@ -166,7 +162,7 @@ impl Solution {
     }
 }
 
-/// Turns a lack of memory into no result, so that another route can be tried.
+/// Turns running out of memory into `None`, so that another route can be tried.
 fn if_it_fits<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Err(limit) if limit.is_out_of_memory() => Ok(None),

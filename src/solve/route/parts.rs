@@ -1,4 +1,4 @@
-//! A position that is a sum by the shape of its board: of summands, of heaps, or of piles that no move joins.
+//! A position that is a sum by the shape of its board: of summands, of heaps, or of groups of piles that no move joins.
 
 use crate::base::tuning::Method;
 use crate::eval::Position;
@@ -9,12 +9,12 @@ pub struct Sum {
     start: Position,
     /// On `piles`, the piles of each part.
     groups: Vec<Vec<usize>>,
-    /// Each is a position of a summand, or of the game itself with all else empty.
+    /// Each part is a position of a summand, or a position of the game itself in which everything else is empty.
     pub parts: Vec<Position>,
 }
 
 impl Sum {
-    /// There is none if the position is all of one piece.
+    /// The position as a sum, or `None` if its board does not split it, or the engine may not use the split.
     pub fn of(game: &Game, start: &Position) -> Option<Sum> {
         let mut groups = Vec::new();
         let parts = match &game.space {
@@ -52,12 +52,12 @@ impl Sum {
         if matches!(self.start, Position::Sum(_)) { self.game.summand(part) } else { self.game.clone() }
     }
 
-    /// The first part of each kind, with how many there are of it.
+    /// For each set of equal parts: the index of the first, and how many there are.
     pub fn kinds(&self) -> Vec<(usize, usize)> {
         self.game.scheme.kinds_of(&self.parts).each
     }
 
-    /// The whole position after a move in one part.
+    /// The whole position after the part with index `part` has moved to `option`.
     pub fn after(&self, part: usize, option: Position) -> Position {
         if let Position::Sum(_) = self.start {
             return self.start.with_summand(part, option);

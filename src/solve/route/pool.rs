@@ -1,4 +1,5 @@
-//! The indivisible positions of one game, as games of a misère quotient.
+//! Feeds the positions of one game to a misère quotient. Each indivisible part, such as a heap or a component, becomes
+//! one game of the quotient.
 
 use crate::base::budget::Budget;
 use crate::base::diagnostic::Result;
@@ -6,11 +7,14 @@ use crate::eval::Position;
 use crate::solve::quotient::{Element, HeapGames, Quotient, Word};
 use crate::solve::{Agenda, Game, Parts, Period, Play, StoneGame};
 
+/// The parts of one game's positions that have been added to a quotient.
 pub trait Pool: Send {
-    /// Adds what is missing of a position and of all below it, and gives it as a sum.
+    /// Adds the parts of a position and of all below it, unless they are there already. Gives the position as a sum of
+    /// the quotient's games.
     fn add(&mut self, position: &Position, quotient: &mut Quotient, budget: &Budget) -> Result<Word>;
 
-    /// An option whose element times `context` is in the P-portion, of a position that has been added.
+    /// An option whose element times `context` is in the P-portion, or `None` if there is no such option. The position
+    /// must have been added.
     fn option(
         &mut self,
         position: &Position,
@@ -19,16 +23,18 @@ pub trait Pool: Send {
         budget: &Budget,
     ) -> Result<Option<Position>>;
 
+    /// The period that has been proved for the elements of heaps, if any.
     fn period(&self) -> Option<Period> {
         None
     }
 }
 
+/// The pool that suits a game's board.
 pub fn pool(game: &Game, budget: &Budget) -> Box<dyn Pool> {
     if let Some(heaps) = HeapGames::of(game, budget) {
         return Box::new(heaps);
     }
-    // It is in normal play that stones are split into their components.
+    // Ask for normal play, because only then does a `StoneGame` split positions into their components.
     match StoneGame::new(game, Play::Normal, budget) {
         Some(stones) => Box::new(Walk::new(stones)),
         None => Box::new(Walk::new(game.space.clone())),
@@ -57,7 +63,7 @@ impl Pool for HeapGames {
     }
 }
 
-/// Adds the parts below a position depth first, and can go on where it stopped.
+/// The pool for any board. It adds the parts below a position depth first, and can resume after running out of fuel.
 struct Walk<P> {
     parts: P,
     /// For each part, its number in the quotient.
@@ -69,7 +75,8 @@ impl<P: Parts> Walk<P> {
         Walk { parts, games: Agenda::default() }
     }
 
-    /// The position as a sum. There is none yet if some part is missing, which then waits its turn.
+    /// The position as a sum of the quotient's games, or `None` if some part has not been added yet. The missing parts
+    /// are then put on the agenda.
     fn word(&mut self, key: &[u64], budget: &Budget) -> Result<Option<Word>> {
         let mut keys = Vec::new();
         let mut word = Some(Word::new());
@@ -84,6 +91,7 @@ impl<P: Parts> Walk<P> {
         Ok(word)
     }
 
+    /// Adds every part on the agenda to the quotient, each after the parts of its options.
     fn finish(&mut self, quotient: &mut Quotient, budget: &Budget) -> Result<()> {
         while let Some(key) = self.games.first() {
             let mut keys = Vec::new();
@@ -120,7 +128,7 @@ impl<P: Parts> Pool for Walk<P> {
         budget: &Budget,
     ) -> Result<Option<Position>> {
         for option in self.parts.space().options(position, budget)? {
-            // A shape may not be recognised this time. Then it is added again, which changes no element.
+            // A part may get another standard key than it got before. It is then added again, which changes no element.
             let word = self.add(&option, quotient, budget)?;
             if quotient.is_lost_beside(&word, context) {
                 return Ok(Some(option));

@@ -13,7 +13,8 @@ use crate::eval::Position;
 use crate::solve::quotient::{Element, IDENTITY, MAX_ORDER, Quotient, Word, is_out_of_fuel};
 use crate::solve::{Game, all_but_each};
 
-/// With heaps the first turn is so many times as long, for a period may end the work before any other route starts.
+/// With heaps the first turn is this many times as long, because a period may end the work before any other route
+/// starts.
 const HEAD_START: u64 = 16;
 /// How many moves of a walk one unit of the quotient's work counts for, after the first turn.
 const COST: u64 = 4;
@@ -23,7 +24,7 @@ pub struct ByQuotient {
     start: Position,
     has_heaps: bool,
     quotient: Quotient,
-    /// By the address of the scheme, which `game` keeps alive.
+    /// One pool for each game, by the address of its scheme, which `game` keeps alive.
     pools: HashMap<usize, Box<dyn Pool>>,
 }
 
@@ -52,7 +53,7 @@ impl Route for ByQuotient {
         Ok(Progress::Solved(u32::from(!self.quotient.monoid().is_lost(element))))
     }
 
-    /// The values are 0 and 1, so it is always a lost option that is wanted.
+    /// The only values are 0 and 1, so the option that is wanted is always a lost one.
     fn option_with(&mut self, _: u32, budget: &Budget) -> Result<Position> {
         let option = self.winning_move(&self.game.clone(), &self.start.clone(), IDENTITY, budget)?;
         Ok(option.expect("the quotient is verified"))
@@ -65,7 +66,8 @@ impl ByQuotient {
         ByQuotient { game: game.clone(), start: start.clone(), has_heaps, quotient, pools: HashMap::new() }
     }
 
-    /// Adds every part, and goes round again while the quotient grows, for that puts a proved period in doubt.
+    /// Adds every part, and repeats that for as long as the quotient grows, because a period must be proved again in a
+    /// larger quotient.
     fn settle(&mut self, budget: &Budget) -> Result<()> {
         let game = self.game.clone();
         let start = self.start.clone();
@@ -80,6 +82,7 @@ impl ByQuotient {
         self.word(game, position, budget).map(|word| self.quotient.element(&word))
     }
 
+    /// A position as a sum of the quotient's games. Its parts are added if they are new.
     fn word(&mut self, game: &Game, position: &Position, budget: &Budget) -> Result<Word> {
         let Some(sum) = Sum::of(game, position) else {
             let pool = self.pools.entry(Arc::as_ptr(&game.scheme).addr()).or_insert_with(|| pool(game, budget));
@@ -93,7 +96,7 @@ impl ByQuotient {
         Ok(word)
     }
 
-    /// An option whose element times `context` is in the P-portion.
+    /// An option whose element times `context` is in the P-portion, or `None` if there is no such option.
     fn winning_move(
         &mut self,
         game: &Game,

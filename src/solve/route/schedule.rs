@@ -1,8 +1,8 @@
 //! Gives the routes turns until one has the value.
 //!
-//! In the first round they go one at a time, so that a quick one spares the rest. Later rounds grow, and in them the
-//! routes work side by side. A turn is measured in moves and not in time, and the first route in order wins a tie,
-//! so the same route wins on any number of threads.
+//! In the first round the routes go one at a time, so that a quick route spares the rest. Later rounds grow longer, and
+//! in them the routes work in parallel. A turn is measured in moves and not in time, and the first route in order wins
+//! a tie, so the same route wins on any number of threads.
 
 use super::choice::routes;
 use super::{Progress, Route, Summary, Turn};
@@ -11,11 +11,11 @@ use crate::base::diagnostic::Result;
 use crate::eval::Position;
 use crate::solve::{Game, Play};
 
-/// The fuel of the first round. Each later one has half as much again.
+/// The moves that each route may make in the first round. From the third round on, each round has half as many again.
 const FIRST_FUEL: u64 = 1 << 16;
 
 pub struct Schedule {
-    /// Those that have not given up. The last one never does.
+    /// The routes that have not given up. The last route never gives up.
     routes: Vec<Box<dyn Route>>,
     given_up: Vec<Summary>,
     fuel: u64,
@@ -24,7 +24,7 @@ pub struct Schedule {
 }
 
 /// A position's value, with the route that found it.
-pub(super) struct Solved {
+pub(super) struct Answer {
     pub value: u32,
     route: Box<dyn Route>,
     given_up: Vec<Summary>,
@@ -52,7 +52,8 @@ impl Schedule {
         Ok(summaries)
     }
 
-    pub(super) fn run(mut self, budget: &Budget) -> Result<Solved> {
+    /// Gives the routes turns until one has the value.
+    pub(super) fn run(mut self, budget: &Budget) -> Result<Answer> {
         let mut at = 0;
         while at < self.routes.len() {
             let turn = self.turn(true);
@@ -77,16 +78,17 @@ impl Schedule {
         Turn { fuel: (self.routes.len() > 1).then_some(self.fuel), is_first, only_outcome: self.only_outcome }
     }
 
-    /// Takes note of the progress of the route with index `at`, and moves `at` on to the next route.
-    fn record(&mut self, at: &mut usize, progress: Result<Progress>) -> Result<Option<Solved>> {
+    /// Takes note of the progress of the route with index `at`, and leaves `at` at the route whose turn is next. Gives
+    /// the answer if this route has found it.
+    fn record(&mut self, at: &mut usize, progress: Result<Progress>) -> Result<Option<Answer>> {
         match progress {
             Ok(Progress::Solved(value)) => {
                 let given_up = std::mem::take(&mut self.given_up);
-                return Ok(Some(Solved { value, route: self.routes.remove(*at), given_up }));
+                return Ok(Some(Answer { value, route: self.routes.remove(*at), given_up }));
             }
             Ok(Progress::Unfinished) => *at += 1,
             Ok(Progress::GaveUp) => self.given_up.push(self.routes.remove(*at).summary()),
-            // The last route cannot give up, so the one before it makes room.
+            // The last route cannot give up, so drop the route before it to free memory.
             Err(limit) if limit.is_out_of_memory() && *at > 0 && *at + 1 == self.routes.len() => {
                 self.routes.remove(*at - 1);
             }
@@ -96,13 +98,14 @@ impl Schedule {
     }
 }
 
-impl Solved {
+impl Answer {
     /// An option with the value `wanted`, which is smaller than the position's own.
     pub fn option_with(&mut self, wanted: u32, budget: &Budget) -> Result<Position> {
         self.route.option_with(wanted, budget)
     }
 
-    /// How the value was found. If a sum had to be solved as a whole, that starts with the reason.
+    /// How the value was found. If a misère sum had to be solved whole because a part was not flat, the list says that
+    /// first.
     pub fn summaries(&self) -> Vec<Summary> {
         let own = self.route.summary();
         let is_reason =
@@ -116,7 +119,8 @@ impl Solved {
     }
 }
 
-/// Gives each route a turn. A route that can use several threads gets those that the others have finished with.
+/// Gives each route a turn, in parallel. A route that can use several threads gets the threads that the others have
+/// finished with.
 fn side_by_side(routes: &mut [Box<dyn Route>], turn: Turn, budget: &Budget) -> Vec<Result<Progress>> {
     let (last, others) = match routes {
         [] => return Vec::new(),

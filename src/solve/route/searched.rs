@@ -11,27 +11,30 @@ use crate::solve::search::{Recorder, options_in_order};
 use crate::solve::{Explorer, Game, Parts, Play, Searcher, Solved, Space, StoneGame};
 
 /// How many moves of a walk one move of a search costs, on named stones and on other boards. A search that splits
-/// positions and recognises their shapes is far likelier to win, so it is charged as little as on other boards.
+/// positions and recognises isomorphic components is far likelier to finish first, so it is charged as on other boards.
 const COST_ON_STONES: u64 = 128;
 const COST_ELSEWHERE: u64 = 8;
 
+/// The route that solves every position below the start.
 pub struct Walk<P> {
     explorer: Explorer,
     /// The game as the search sees it, which gives the order of the options.
     parts: P,
     start: Position,
     play: Play,
-    /// That of all its turns so far.
+    /// The fuel of all its turns so far.
     fuel: u64,
 }
 
+/// The route that searches only as much as it needs.
 pub struct Search<P> {
     searcher: Searcher<P>,
     start: Position,
-    /// With the method switched off it is so high that the search only works once it is the last route left.
+    /// How much fuel one move of the search costs. If the method is switched off, the cost is so high that the search
+    /// works only once it is the last route left.
     cost: u64,
     summary: Summary,
-    /// Until the first turn, which takes in its facts.
+    /// The access to a checkpoint, if there is one. The first turn hands it to the searcher.
     recorder: Option<Recorder>,
 }
 

@@ -10,7 +10,7 @@ pub struct Surveyed {
     game: Game,
     start: Position,
     play: Play,
-    /// It gives up unless the rule allows a dense table, and that fits.
+    /// If this is set, the route gives up unless the rule allows a dense table that fits in memory.
     needs_table: bool,
     survey: Option<Survey>,
 }

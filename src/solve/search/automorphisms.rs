@@ -1,6 +1,6 @@
 //! The symmetries of a table of moves: permutations of the stones that map the rule to itself.
 
-use super::form::Former;
+use super::form::FormBuilder;
 use super::moves::MoveTable;
 use crate::base::budget::Budget;
 use crate::base::convert::Convert;
@@ -9,12 +9,13 @@ use crate::plan::{StoneMove, set_bits};
 use crate::solve::{Game, Space};
 use crate::values::Player;
 
-/// Numberings that are tried in the hope of a symmetry.
+/// How many random numberings of the stones are tried in the search for symmetries.
 const TRIES: u64 = 24;
+/// The most symmetries that are kept besides the identity. That is enough for a square board.
 const MAX_AUTOMORPHISMS: usize = 7;
-/// The stones named by all the moves. Past this, to look for symmetries takes too long.
+/// If the moves together name more stones than this, looking for symmetries takes too long.
 const MAX_ENTRIES: usize = 50_000;
-/// On wider keys the table would outgrow the cache.
+/// Symmetries are used only on keys of up to this many words. On wider keys the tables would outgrow the cache.
 const MAX_WORDS: usize = 2;
 
 /// Room for all the images of a key.
@@ -23,17 +24,18 @@ pub type Images = [[u64; 4]; (MAX_AUTOMORPHISMS * MAX_WORDS).div_ceil(4)];
 /// A small group of symmetries. Each keeps every value, unless it exchanges the players.
 #[derive(Default)]
 pub struct Automorphisms {
-    /// Those other than the identity.
+    /// The number of symmetries other than the identity.
     count: usize,
-    /// Bit k is set if the k-th of those exchanges the players, and so negates every value.
+    /// Bit k is set if the k-th symmetry exchanges the players, and so negates every value.
     swaps: u8,
-    /// The words of all the images in a row, four at a time. For each four stones in turn, a table gives
-    /// the share of each of their sixteen subsets.
+    /// Look-up tables that give all the images of a key, with their words in a row. `tables[w][n][s]` is what the
+    /// subset s of the n-th group of four stones adds to the w-th group of four words.
     tables: Vec<Vec<[[u64; 4]; 16]>>,
 }
 
 impl Automorphisms {
-    /// Those of a game's own table of moves, if it has one.
+    /// Some symmetries of a game that map `fixed` to itself. The group is trivial unless the game's plan is a table of
+    /// moves.
     pub fn of_game(game: &Game, fixed: Option<&[u64]>, budget: &Budget) -> Automorphisms {
         let Space::Packed(mover) = &game.space else { return Automorphisms::default() };
         let tuning =
@@ -43,12 +45,14 @@ impl Automorphisms {
         rule.map_or_else(Automorphisms::default, |rule| Automorphisms::of(&rule, fixed, budget))
     }
 
-    /// Two numberings of the whole board that give one form differ by a symmetry. Each must map `fixed` to itself.
+    /// Some symmetries of a table of moves that map `fixed` to itself. They are found from numberings of the whole
+    /// board: two numberings that give the same form differ by a symmetry.
     pub fn of(rule: &MoveTable, fixed: Option<&[u64]>, budget: &Budget) -> Automorphisms {
         Automorphisms::find(rule, fixed, false, budget)
     }
 
-    /// The same, with those that exchange the players. Only [`Automorphisms::make_least_with_turn`] may use them.
+    /// Some symmetries of a table of moves, including those that exchange the players. Only
+    /// [`Automorphisms::make_least_with_turn`] may use the result.
     pub fn with_swaps(rule: &MoveTable, budget: &Budget) -> Automorphisms {
         Automorphisms::find(rule, None, true, budget)
     }
@@ -57,23 +61,23 @@ impl Automorphisms {
         if rule.words > MAX_WORDS || rule.moves.iter().map(StoneMove::size).sum::<usize>() > MAX_ENTRIES {
             return Automorphisms::default();
         }
-        let mut former = Former::new(rule.stones);
+        let mut builder = FormBuilder::new(rule.stones);
         let mut whole = vec![0; rule.words];
         (0..rule.stones).for_each(|stone| whole[stone / 64] |= 1 << (stone % 64));
-        let form = former.form(rule, &whole, Some(0)).to_vec();
-        let numbers = former.numbers.clone();
+        let form = builder.form(rule, &whole, Some(0)).to_vec();
+        let numbers = builder.numbers.clone();
         let mut found = Vec::<Vec<u16>>::new();
         let players = rule.stones.narrow::<u16>();
         for seed in (1..=TRIES << u32::from(with_swaps)).take_while(|_| budget.check().is_ok()) {
             if found.len() == MAX_AUTOMORPHISMS {
                 break;
             }
-            former.swaps_players = with_swaps && seed % 2 == 1;
-            if former.form(rule, &whole, Some(seed)) == form {
+            builder.swaps_players = with_swaps && seed % 2 == 1;
+            if builder.form(rule, &whole, Some(seed)) == form {
                 // The two players count as two more stones.
-                let of_players = [former.swaps_players, !former.swaps_players].map(|it| players + u16::from(it));
+                let of_players = [builder.swaps_players, !builder.swaps_players].map(|it| players + u16::from(it));
                 let image: Vec<u16> =
-                    numbers.iter().map(|&number| former.order[number as usize]).chain(of_players).collect();
+                    numbers.iter().map(|&number| builder.order[number as usize]).chain(of_players).collect();
                 let keeps = |key: &[u64]| {
                     set_bits(key).map(|stone| usize::from(image[stone])).all(|it| key[it / 64] >> (it % 64) & 1 == 1)
                 };
@@ -97,13 +101,13 @@ impl Automorphisms {
         Automorphisms { count: found.len(), swaps, tables }
     }
 
-    /// How many there are, with the identity.
+    /// The order of the group, which counts the identity.
     #[inline]
     pub fn order(&self) -> usize {
         self.count + 1
     }
 
-    /// Gives the images of `key`, one after another.
+    /// The images of `key` under every symmetry but the identity, one after another.
     #[inline]
     pub fn images<'r>(&self, key: &[u64], room: &'r mut Images) -> &'r [u64] {
         for (tables, images) in self.tables.iter().zip(&mut *room) {
@@ -121,7 +125,8 @@ impl Automorphisms {
         &room.as_flattened()[..self.count * key.len()]
     }
 
-    /// The least image of a position together with the player whose turn it is. It gives that player.
+    /// Replaces a position, with the player whose turn it is, by their least image. Gives the player to move in that
+    /// image.
     #[inline]
     pub fn make_least_with_turn(&self, key: &mut [u64], player: Player, room: &mut Images) -> Player {
         let mut least = player;
@@ -135,6 +140,7 @@ impl Automorphisms {
         least
     }
 
+    /// Replaces `key` by its least image.
     #[inline]
     pub fn make_least(&self, key: &mut [u64], room: &mut Images) {
         let images = self.images(key, room);
@@ -149,7 +155,8 @@ impl Automorphisms {
     }
 }
 
-/// The group that a group and one more permutation generate, without the identity, or `None` if that is too large.
+/// The group generated by `group` and `new`, without the identity; or `None` if it has more than [`MAX_AUTOMORPHISMS`]
+/// other members.
 fn generated(group: &[Vec<u16>], new: Vec<u16>) -> Option<Vec<Vec<u16>>> {
     let mut found = group.to_vec();
     let mut pending = vec![new];

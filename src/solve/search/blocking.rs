@@ -1,19 +1,22 @@
-//! A rule in which a move needs stones that it does not take, as when a piece may not be placed beside another.
+//! Rewrites a rule in which a move needs stones that it does not take, as when a piece may not be placed beside
+//! another.
 //!
-//! There a stone that no move can take any more still joins its neighbours, so positions never seem to fall apart.
-//! But all that matters is which moves are left. So the search gives each move a stone of its own, and making a move
-//! takes the stones of those that it blocks. Every such game is then a Node Kayles.
+//! In such a rule a stone that no move can take any more still joins its neighbours, so positions never seem to split
+//! into components. But all that matters is which moves are left. So the search gives each move a stone of its own, and
+//! making a move takes the stones of the moves that it blocks. The game is then like Node Kayles, though blocking need
+//! not be mutual.
 
 use crate::base::convert::Convert;
 use crate::plan::{Role, StoneMove};
 
 pub struct Blocking {
-    /// The rule's own moves. Each has the stone with its index.
+    /// The rule's own moves. The move with index k becomes the new stone k.
     moves: Vec<StoneMove>,
 }
 
 impl Blocking {
-    /// It also gives the moves on the new stones. It is `None` unless the rule has that shape, and no more moves than stones.
+    /// The translation, and the moves on the new stones. Gives `None` unless every move needs all the stones that it
+    /// names, some move keeps such a stone, and there are no more moves than stones.
     pub fn of(moves: &[StoneMove], stones: usize) -> Option<(Blocking, Vec<StoneMove>)> {
         let roles = || moves.iter().flat_map(StoneMove::roles).map(|(_, role)| role);
         (moves.len() <= stones && roles().all(Role::is_needed) && roles().any(|role| role == Role::Kept))
@@ -43,7 +46,7 @@ impl Blocking {
         left
     }
 
-    /// An option of a position that has just these moves left.
+    /// An option of the position `key` in which exactly the moves `left` remain.
     pub fn option_with(&self, key: &[u64], left: &[u64]) -> Vec<u64> {
         let applying =
             self.moves.iter().filter(|one| one.patches().iter().all(|&(word, patch)| patch.applies(key[word])));

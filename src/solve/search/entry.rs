@@ -2,11 +2,12 @@
 
 #![expect(clippy::cast_possible_truncation, reason = "the casts take fields out of packed words")]
 
-/// Every value below `floor` is that of some option, so the mex is at least that.
+/// Partial knowledge of a Grundy value: some values that the position's options are known to have, or the exact value.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct TableEntry {
+    /// The position's value is at least this, because every smaller value is that of some option.
     floor: u32,
-    /// Bit k is set if an option has the value `floor + k`. All are set if the mex is the floor.
+    /// Bit k is set if an option has the value `floor + k`. All the bits are set if `floor` is the exact value.
     above: u32,
 }
 
@@ -17,21 +18,22 @@ impl TableEntry {
         Self { floor: value, above: EXACT }
     }
 
-    /// The least value that it may have.
+    /// The least value that the position may have.
     pub fn floor(self) -> u32 {
         self.floor
     }
 
-    /// How many values it is known not to have.
+    /// How many values the position is known not to have.
     pub fn excluded(self) -> u32 {
         self.floor + self.above.count_ones()
     }
 
+    /// The position's value, or `None` if it is not known exactly.
     pub fn value(self) -> Option<u32> {
         (self.above == EXACT).then_some(self.floor)
     }
 
-    /// Whether it has this value, if that is known.
+    /// Whether the position has this value, or `None` if that is not known.
     #[inline]
     pub fn is(self, value: u32) -> Option<bool> {
         match value.checked_sub(self.floor) {
@@ -41,14 +43,14 @@ impl TableEntry {
         }
     }
 
-    /// Learns that an option has this value. One that is far above the floor is forgotten.
+    /// Adds the fact that an option has this value. A value of `floor + 32` or more cannot be recorded, and is dropped.
     #[inline]
     pub fn with_option(self, value: u32) -> Self {
         let bit = value.checked_sub(self.floor).map_or(0, |offset| 1u32.unbounded_shl(offset));
         self.and(Self { floor: self.floor, above: bit })
     }
 
-    /// All that either knows.
+    /// Combines what two entries know of the same position.
     #[inline]
     pub fn and(self, other: Self) -> Self {
         if self.above == EXACT || other.above == EXACT {

@@ -1,8 +1,9 @@
-//! The *form* of a set of stones: its live moves, with the stones renumbered. Sets with one form are the same game.
-//! In a partizan game each move starts with its player. Where stones may be added, it has all the stones of the prospect, and ends by saying which of them are there.
+//! The *form* of a set of stones: a list of its live moves, with the stones renumbered. Two sets with the same form are
+//! the same game. In a partizan game each move starts with its player. Where stones may be added, the form covers all
+//! the stones of the prospect (see `moves`), and ends by saying which of them are present.
 //!
-//! The numbering follows the structure as far as a few rounds of counting neighbours can tell the stones
-//! apart. Where they cannot, two sets that are alike may get different forms, which costs only time.
+//! The numbering comes from a few rounds of colour refinement, which tell stones apart by their surroundings. Where
+//! that leaves ties, two isomorphic sets may get different forms, which costs only time.
 
 #![expect(clippy::cast_possible_truncation, reason = "a hash keeps its low bits")]
 
@@ -15,16 +16,17 @@ const ROUNDS: usize = 4;
 /// An odd weight for each role.
 const WEIGHTS: [u64; 4] = [0x9E37_79B9_7F4A_7C15, 0xD6E8_FEB8_6659_FD93, 0xA076_1D64_78BD_642F, 0xE703_7ED1_A0B4_28DB];
 const UNNUMBERED: u16 = u16::MAX;
-/// In a form, each stone of a move is eight times its number, plus its role. This is added to the last.
+/// In a form, each stone of a move is written as eight times its number, plus its role. `END` is added to the last
+/// stone of each move.
 const END: u16 = 1 << 15;
 
 /// Scratch space for one form. The lists of stones are indexed by the board's own numbers.
 #[derive(Clone, Default)]
-pub struct Former {
+pub struct FormBuilder {
     form: Vec<u16>,
     live: Vec<u32>,
     stones: Vec<u16>,
-    /// Each live move's range in `members`, which is emptied once it is in the form.
+    /// Each live move's range in `members`. The range is emptied once the move has been written to the form.
     moves: Vec<(u32, u32)>,
     members: Vec<Member>,
     /// In a partizan game, one for each live move: 0 for Left and 1 for Right.
@@ -35,6 +37,7 @@ pub struct Former {
     last_member: Vec<u32>,
     colours: Vec<u64>,
     sums: Vec<u64>,
+    /// The new number of each stone.
     pub numbers: Vec<u16>,
     /// The stones by their new numbers.
     pub order: Vec<u16>,
@@ -48,21 +51,22 @@ struct Member {
     stone: u16,
     role: u8,
     of_move: u32,
-    /// As in `last_member`, for the same stone's member before this.
+    /// One more than the index of the same stone's previous member, or 0.
     previous: u32,
 }
 
-impl Former {
-    pub fn new(stones: usize) -> Former {
+impl FormBuilder {
+    pub fn new(stones: usize) -> FormBuilder {
         let last_member = vec![0; stones];
         let colours = vec![0; stones];
         let sums = vec![0; stones];
         let numbers = vec![0; stones];
-        Former { last_member, colours, sums, numbers, ..Former::default() }
+        FormBuilder { last_member, colours, sums, numbers, ..FormBuilder::default() }
     }
 
-    /// Also sets `numbers` and `order`. With a seed, stones that look alike are told apart one at a time, in an
-    /// order that depends on it. That is slower, but gives one form to every symmetric numbering.
+    /// The form of the set `key`. It also sets `numbers` and `order`. With a seed, ties between stones are broken one
+    /// at a time, in an order that depends on the seed, with more refinement after each. That is slower, but numberings
+    /// that differ by a symmetry then give the same form.
     pub fn form(&mut self, rule: &MoveTable, key: &[u64], seed: Option<u64>) -> &[u16] {
         self.gather(rule, key);
         (0..ROUNDS).for_each(|_| self.refine());
@@ -88,7 +92,7 @@ impl Former {
         &self.form
     }
 
-    /// One of the stones with the least colour that several have.
+    /// One of the stones with the least colour that several stones share, or `None` if all the colours differ.
     fn one_of_a_tie(&self, pick: u64) -> Option<usize> {
         let mut stones: Vec<(u64, usize)> =
             self.stones.iter().map(|&stone| (self.colours[stone as usize], stone as usize)).collect();
@@ -96,6 +100,7 @@ impl Former {
         stones.chunk_by(|a, b| a.0 == b.0).find(|tie| tie.len() > 1).map(|tie| tie[pick.to_usize() % tie.len()].1)
     }
 
+    /// Lists the stones and the live moves of a set, and gives each stone its first colour.
     fn gather(&mut self, rule: &MoveTable, key: &[u64]) {
         self.stones.clear();
         let present = key;
@@ -135,6 +140,7 @@ impl Former {
         weighed.fold(player.map_or(0, |&player| player.into()), u64::wrapping_add)
     }
 
+    /// One round of colour refinement: each stone's new colour is a hash of the moves that it is in.
     fn refine(&mut self) {
         for &(from, to) in &self.moves {
             let members = &self.members[from as usize..to as usize];

@@ -1,5 +1,6 @@
-//! The form of a set of stones in a game that depends only on the graph that they induce. It is made as in
-//! `form`, but several times faster, because an absent stone simply has the colour 0 and no branch asks for it.
+//! The form of a set of stones, in a game that depends only on the subgraph that they induce. It is found by colour
+//! refinement as in `form`, but several times faster: an absent stone simply has the colour 0, so no branch has to test
+//! for it.
 
 #![expect(clippy::cast_possible_truncation, reason = "the casts take fields out of packed words")]
 
@@ -8,17 +9,18 @@ use crate::plan::set_bits;
 const ROUNDS: usize = 4;
 /// Colours have this bit set, and the numbers of stones do not.
 const UNNUMBERED: u32 = 1 << 31;
-/// More than the most stones that a board has. Indices are taken modulo this, which spares their checks.
+/// More than the most stones that a board has. Indices are taken modulo this, which removes their bounds checks.
 const ROOM: usize = 1 << 13;
 
 type Marks = [u32; ROOM];
 
 #[derive(Clone)]
-pub struct GraphFormer {
+pub struct GraphFormBuilder {
     /// For each stone in turn, its neighbours, filled up to a multiple of four with a stone that is never there.
     neighbours: Vec<[u16; 4]>,
     starts: Vec<u32>,
-    /// Twice, for each stone: 0 if it is absent, then its colour, and in the end its number from 1.
+    /// For each stone: 0 if it is absent; otherwise its colour, and in the end its number from 1. There are two such
+    /// tables, because refinement reads one and writes the other.
     marks: Box<[Marks; 2]>,
     stones: Vec<u16>,
     order: Box<[u16; ROOM]>,
@@ -26,8 +28,8 @@ pub struct GraphFormer {
     form: Vec<u16>,
 }
 
-impl GraphFormer {
-    pub fn new(graph: &[Vec<u16>]) -> GraphFormer {
+impl GraphFormBuilder {
+    pub fn new(graph: &[Vec<u16>]) -> GraphFormBuilder {
         let mut neighbours = Vec::new();
         let mut starts = vec![0];
         let nobody = graph.len() as u16;
@@ -39,17 +41,18 @@ impl GraphFormer {
         let marks = Box::new([[0; ROOM]; 2]);
         let order = Box::new([0; ROOM]);
         let form = vec![0; 5 * neighbours.len() + 1];
-        GraphFormer { neighbours, starts, marks, stones: Vec::new(), order, later: Vec::new(), form }
+        GraphFormBuilder { neighbours, starts, marks, stones: Vec::new(), order, later: Vec::new(), form }
     }
 
-    /// For each stone in the new order: the numbers of its neighbours that come after it, and then 0.
+    /// The form of the set `key`. For each stone in the new order, it has the numbers of the neighbours that come
+    /// later, and then 0.
     pub fn form(&mut self, key: &[u64]) -> &[u16] {
         if self.neighbours.len() + 1 == self.starts.len() { self.write::<true>(key) } else { self.write::<false>(key) }
     }
 
     /// `THIN` is whether no stone has more than four neighbours, as on a grid.
     fn write<const THIN: bool>(&mut self, key: &[u64]) -> &[u16] {
-        let GraphFormer { neighbours, starts, marks, stones, order, later, form } = self;
+        let GraphFormBuilder { neighbours, starts, marks, stones, order, later, form } = self;
         let near = |stone: usize| match THIN {
             true => std::slice::from_ref(&neighbours[stone]),
             false => &neighbours[starts[stone] as usize..starts[stone + 1] as usize],
@@ -91,7 +94,7 @@ impl GraphFormer {
                 later.extend(own.as_flattened().iter().map(|&other| entry(other)));
                 later.sort_unstable();
             }
-            // Everything is written, and the ends move on only past what counts.
+            // To avoid branches, every entry is written, but the two counters advance only past the entries that count.
             for &entry in if THIN { &four[..] } else { &later[..] } {
                 let mark = (entry >> 16) as u32;
                 let stone = entry as usize % ROOM;

@@ -1,5 +1,6 @@
-//! Components in a graph of at most 64 stones whose edges have only a few lengths, as those of a row or a grid do.
-//! A shift of one word then follows all the edges of one length at once.
+//! Finds components in a graph of at most 64 stones whose edges have only a few lengths, as in a row or a grid. An
+//! edge's *length* is the difference between the indices of its two stones. One shift of a word then follows all the
+//! edges of one length at once.
 
 use super::moves::Components;
 use crate::base::tuning::Method;
@@ -8,16 +9,17 @@ use crate::plan::set_bits;
 const MAX_LENGTHS: usize = 4;
 
 pub struct Lattice {
-    /// Each length, with the stones that are joined to the one so far after them.
+    /// Each length, with the stones at which an edge of that length starts.
     edges: Vec<(u32, u64)>,
-    /// The stones that are joined to themselves, because a move needs no other.
+    /// The stones that are joined to themselves, because some move needs no other stone.
     loops: u64,
-    /// Each move takes the two ends of an edge.
+    /// Whether each move takes the two ends of an edge, so that [`without_spare_stones`] applies.
     takes_edges: bool,
 }
 
 impl Lattice {
-    /// `neighbours` has one word for each stone, and is symmetric.
+    /// The lattice of a graph, or `None` if its edges have too many lengths. `neighbours` has one word for each stone,
+    /// and is symmetric.
     pub fn new(neighbours: &[u64], takes_edges: bool) -> Option<Lattice> {
         let mut starts = [0; 64];
         for (stone, row) in neighbours.iter().enumerate() {
@@ -27,7 +29,7 @@ impl Lattice {
         (edges.len() <= MAX_LENGTHS).then_some(Lattice { edges, loops: starts[0], takes_edges })
     }
 
-    /// Gives components whose sum is the same game as `key`.
+    /// Appends to `found` some components whose sum is the same game as `key`.
     #[inline(always)]
     pub fn flood(&self, key: u64, found: &mut Components) {
         match self.edges[..] {
@@ -47,7 +49,7 @@ impl Lattice {
             let mut own = left & left.wrapping_neg();
             while own != before && own != left {
                 before = own;
-                // Several steps for each test, which the processor would often foresee wrongly.
+                // Take several steps for each test of the loop, because the processor often mispredicts that branch.
                 for _ in 0..3 {
                     own = edges.iter().fold(own, |own, &(length, starts)| {
                         own | ((own & starts) << length | own >> length & starts) & left
@@ -63,10 +65,10 @@ impl Lattice {
     }
 }
 
-/// Where a move takes the two ends of an edge, call a stone a *hub* if it has a leaf. A stone whose neighbours are all
-/// hubs can only go together with one of them, and that hub's own leaf would serve as well. So all such stones are
-/// dropped, but for one leaf of each hub. The game is the same under both conventions. Solvers of Cram know this
-/// reduction (Lemoine and Viennot).
+/// Drops the stones that make no difference, in a game whose moves take the two ends of an edge. Call a stone a *hub*
+/// if it has a leaf as a neighbour. A stone whose neighbours are all hubs can only be taken together with a hub, and
+/// that hub's own leaf would serve as well. So all such stones are dropped, except for one leaf of each hub. The game
+/// stays the same in normal and in misère play. Solvers of Cram use this reduction (Lemoine and Viennot).
 #[inline(always)]
 fn without_spare_stones(edges: &[(u32, u64)], key: u64) -> u64 {
     let forward = |stones: u64, &(length, starts): &(u32, u64)| (stones & starts) << length & key;

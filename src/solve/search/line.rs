@@ -1,6 +1,6 @@
-//! One thread's search. It asks "has this part the value n?", which is whether part + ∗n is a loss, and
-//! stops at the first winning move (Lemoine and Viennot). What any option shows of a value is kept, so that
-//! later questions are often answered at once (Beling and Rogalski).
+//! One thread's search. It asks *questions* of the form "does this part have the value n?", which is whether part + ∗n
+//! is lost, and stops at the first winning move (Lemoine and Viennot). Whatever an option shows about a part's value is
+//! kept, so that later questions are often answered at once (Beling and Rogalski).
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -17,12 +17,12 @@ use crate::base::diagnostic::Result;
 use crate::solve::cycle::cycle_error;
 use crate::solve::keys::hash;
 
-/// Asks for the value itself.
+/// The question that asks for a part's exact value.
 pub const ANY: u32 = u32::MAX;
-/// Few options have a larger value, so a question about one is answered from the smaller values up. Without this bound,
-/// Node Kayles on 3 × 21 takes six times as long.
+/// Few options have a value above this, so a question about such a value is answered by settling the smaller values
+/// first. Without this bound, Node Kayles on 3 × 21 takes six times as long.
 const LARGEST_COMMON: u32 = 3;
-/// Moves between two looks at the budget, and at what other threads have found.
+/// How many moves are made between two checks of the budget, and of what other threads have found.
 const POLL: usize = 256;
 
 /// The line of play being searched. It lives on the heap, for it can be 10⁷ moves long.
@@ -33,17 +33,17 @@ pub struct Line<P> {
     words: usize,
     /// The keys of the parts of all the options along the line.
     keys: Vec<u64>,
-    /// One for each key.
+    /// What is known of the part with each key.
     known: Vec<TableEntry>,
     options: Vec<Choice>,
     frames: Vec<Frame>,
-    /// If play might return: the key of each frame, with its index.
+    /// The key of each frame with the frame's index, to detect cycles; or `None` if play is known to end.
     depths: Option<HashMap<Box<[u64]>, usize, FixedState>>,
     scratch: Vec<u64>,
     /// The search is abandoned after this many more moves.
     pub fuel: u64,
     unpolled: usize,
-    /// The moves that it has made.
+    /// How many moves this search has made, plus a few for each position.
     work: u64,
     recorder: Option<Recorder>,
 }
@@ -51,13 +51,15 @@ pub struct Line<P> {
 /// An option, as the sum of some parts.
 #[derive(Clone)]
 struct Choice {
-    /// The largest is last.
+    /// The indices of its parts in `keys`. The largest part is last.
     parts: Range<usize>,
+    /// A guess at the work of solving the option. Cheaper options are tried first.
     cost: u64,
     stage: Stage,
 }
 
-/// What has been done to the keys of an option. Many options are never looked at, so each step waits until it is needed.
+/// What has been done to the keys of an option. Many options are never looked at, so each step waits until it is
+/// needed.
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
     Split,
@@ -65,19 +67,20 @@ enum Stage {
     Standard,
 }
 
+/// A part on the line of play, with the question that is being asked of it.
 #[derive(Clone)]
 struct Frame {
     part: usize,
     question: u32,
     /// The value that is now looked for among the options.
     sought: u32,
-    /// Set once it is known that no option has the value asked about.
-    is_ceiling: bool,
+    /// Set once no option has the value `question`. The part's own value is then at most `question`.
+    is_at_most_question: bool,
     first_part: usize,
     first_option: usize,
     next_option: usize,
-    /// Options from here on have been put off once, because another thread was on them.
-    put_off: usize,
+    /// The options from this index on have been deferred once, because another thread was working on them.
+    first_deferred: usize,
     /// The line's work when the frame was opened.
     work_before: u64,
 }
@@ -85,24 +88,23 @@ struct Frame {
 /// What is known of whether an option has some value.
 enum Status {
     Known,
-    /// This part must be asked this question first.
+    /// The part with this index must first be asked this question.
     Open(usize, u32),
 }
 
 impl<P: Parts> Line<P> {
     pub fn new(mut parts: P) -> Self {
         let words = parts.words();
-        let (keys, known, options, frames, scratch) = Default::default();
         Self {
             depths: parts.space().may_cycle().then(HashMap::default),
             parts,
             table: TranspositionTable::new(words),
             words,
-            keys,
-            known,
-            options,
-            frames,
-            scratch,
+            keys: Vec::new(),
+            known: Vec::new(),
+            options: Vec::new(),
+            frames: Vec::new(),
+            scratch: Vec::new(),
             fuel: u64::MAX,
             unpolled: 0,
             work: 0,
@@ -134,7 +136,8 @@ impl<P: Parts> Line<P> {
         self.known[part] = self.known[part].and(TableEntry::from_word(self.table.get(self.key(part))));
     }
 
-    /// Learns enough of a part to answer `question`. There is nothing if it was abandoned, or another thread was first.
+    /// Searches a part until `question` is answered, and gives what is then known of the part. Gives `None` if the fuel
+    /// runs out, or another thread finishes first.
     pub fn ask(&mut self, key: &[u64], question: u32, shared: &Shared, budget: &Budget) -> Result<Option<TableEntry>> {
         self.keys = key.to_vec();
         self.known = vec![TableEntry::default()];
@@ -156,22 +159,24 @@ impl<P: Parts> Line<P> {
         Ok(Some(self.known[0]))
     }
 
+    /// Does one step of the work on the last part of the line.
     fn step(&mut self, shared: &Shared, budget: &Budget) -> Result<()> {
         let top = self.frames.len() - 1;
-        let Frame { part, question, sought, is_ceiling, first_option, next_option, put_off, .. } = self.frames[top];
+        let Frame { part, question, sought, is_at_most_question, first_option, next_option, first_deferred, .. } =
+            self.frames[top];
         let own = self.known[part];
         if own.is(question).is_some() {
             self.leave(shared, budget);
-        } else if is_ceiling && own.floor() == question {
+        } else if is_at_most_question && own.floor() == question {
             self.known[part] = TableEntry::exactly(question);
         } else if next_option == self.options.len() && sought == own.floor() {
             self.known[part] = TableEntry::exactly(sought);
         } else if next_option == self.options.len() || own.is(sought).is_some() {
             let frame = &mut self.frames[top];
-            frame.is_ceiling |= sought == question;
+            frame.is_at_most_question |= sought == question;
             frame.sought = own.floor();
             frame.next_option = first_option;
-            frame.put_off = self.options.len();
+            frame.first_deferred = self.options.len();
         } else {
             self.standardise(next_option, budget);
             match self.status(next_option, sought) {
@@ -179,9 +184,11 @@ impl<P: Parts> Line<P> {
                     self.learn(part, next_option);
                     self.frames[top].next_option += 1;
                 }
-                Status::Open(inner, asked) if next_option < put_off && shared.is_busy(self.mark(inner, asked)) => {
+                Status::Open(inner, asked)
+                    if next_option < first_deferred && shared.is_busy(self.mark(inner, asked)) =>
+                {
                     self.options[next_option..].rotate_left(1);
-                    self.frames[top].put_off -= 1;
+                    self.frames[top].first_deferred -= 1;
                 }
                 Status::Open(inner, asked) => self.enter(inner, asked, shared, budget)?,
             }
@@ -189,7 +196,8 @@ impl<P: Parts> Line<P> {
         Ok(())
     }
 
-    /// It looks again at the table before it calls anything open.
+    /// Whether it is known if an option has this value, or which question must be asked first. The table is read again
+    /// before a question is called open.
     fn status(&mut self, option: usize, value: u32) -> Status {
         let parts = self.options[option].parts.clone();
         let mut rest = value;
@@ -206,7 +214,7 @@ impl<P: Parts> Line<P> {
         Status::Known
     }
 
-    /// Tells a part the value of one of its options, if that is known.
+    /// If the exact value of `option` is known, records that `part` has an option with that value.
     fn learn(&mut self, part: usize, option: usize) {
         let mut parts = self.known[self.options[option].parts.clone()].iter();
         if let Some(value) = parts.try_fold(0, |sum, known| Some(sum ^ known.value()?)) {
@@ -214,6 +222,7 @@ impl<P: Parts> Line<P> {
         }
     }
 
+    /// A hash of a part and a question, by which other threads see that the question is being worked on.
     fn mark(&self, part: usize, question: u32) -> u64 {
         hash(self.key(part)) ^ u64::from(question)
     }
@@ -227,8 +236,8 @@ impl<P: Parts> Line<P> {
         if let Some(depth) =
             self.depths.as_mut().and_then(|depths| depths.insert(own_key(part).into(), self.frames.len()))
         {
-            let round = self.frames[depth..].iter().map(|frame| own_key(frame.part));
-            return Err(cycle_error(self.parts.space(), round, budget));
+            let cycle = self.frames[depth..].iter().map(|frame| own_key(frame.part));
+            return Err(cycle_error(self.parts.space(), cycle, budget));
         }
         let mut options = std::mem::take(&mut self.scratch);
         options.clear();
@@ -248,23 +257,23 @@ impl<P: Parts> Line<P> {
         }
         self.scratch = options;
         self.options[first_option..].sort_by_key(|option| option.cost);
-        self.glance(part, question, first_option..self.options.len(), budget);
+        self.look_up_options(part, question, first_option..self.options.len(), budget);
         // A search for the value asked about may settle the question alone, if some option is likely to have it.
         let own = self.known[part];
         let is_near = question <= LARGEST_COMMON && question as usize <= count;
         let sought = if is_near { question } else { own.floor() };
         budget.grow(&mut self.frames, 1)?;
         let next_option = first_option;
-        let put_off = self.options.len();
+        let first_deferred = self.options.len();
         self.frames.push(Frame {
             part,
             question,
             sought,
-            is_ceiling: false,
+            is_at_most_question: false,
             first_part,
             first_option,
             next_option,
-            put_off,
+            first_deferred,
             work_before: self.work,
         });
         self.work += 4 + count as u64;
@@ -278,9 +287,10 @@ impl<P: Parts> Line<P> {
         Ok(())
     }
 
-    /// Looks up a part's options in turn, until one answers the question, and puts the most promising first.
-    fn glance(&mut self, part: usize, question: u32, options: Range<usize>, budget: &Budget) {
-        // Each option is looked up some steps after it is first touched, so that its slots have time to reach the cache.
+    /// Looks up a part's options in the table until one answers the question, and sorts the most promising first.
+    fn look_up_options(&mut self, part: usize, question: u32, options: Range<usize>, budget: &Budget) {
+        // Each option is looked up some steps after it is first touched, so that its slots have time to reach the
+        // cache.
         options.clone().take(3).for_each(|option| self.orient(option));
         for option in options.clone() {
             self.orient(option + 3);
@@ -299,7 +309,8 @@ impl<P: Parts> Line<P> {
         self.options[options].sort_by_key(|option| option.cost);
     }
 
-    /// Leaves the questions on the line that another thread has answered meanwhile, and all that they led to.
+    /// Drops from the line the first question that another thread has answered meanwhile, and all the questions after
+    /// it.
     fn catch_up(&mut self, shared: &Shared, budget: &Budget) {
         let answered = (0..self.frames.len()).find(|&depth| {
             let Frame { part, question, .. } = self.frames[depth];
@@ -333,6 +344,7 @@ impl<P: Parts> Line<P> {
         }
     }
 
+    /// Takes the last part off the line, and stores what has been learnt of it.
     fn leave(&mut self, shared: &Shared, budget: &Budget) {
         let Frame { part, question, first_part, first_option, work_before, .. } =
             self.frames.pop().expect("a frame is open");

@@ -1,7 +1,12 @@
-//! Solves one position without visiting all below it: a search that stops at the first winning move.
+//! Solves one position without visiting everything below it, by a depth-first search that stops at the first winning
+//! move.
 //!
-//! Threads run the same search over one table, and each puts off the options that another is working on.
-//! The table decides only how soon a value is found, so every answer is the same on any number of them.
+//! The search sees a game through the trait [`Parts`]. On named stones a position is split into independent components,
+//! whose Grundy values are added by xor, and isomorphic components share one entry of a transposition table. `line` has
+//! the search itself, and `stones` the splitting.
+//!
+//! Threads run the same search over one table, and each defers the options that another is working on. The table
+//! decides only how soon a value is found, so every answer is the same on any number of threads.
 
 mod automorphisms;
 mod blocking;
@@ -20,7 +25,7 @@ mod table;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use super::values::part_to_move;
+use super::nim_sums::part_to_move;
 use super::{Play, Space};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::Result;
@@ -35,8 +40,8 @@ pub use recorder::Recorder;
 pub use stones::StoneGame;
 pub use table::TranspositionTable;
 
-/// Moves that one thread makes before others are started.
-const ALONE: u64 = 20_000;
+/// How many moves one thread makes before the others are started.
+const MOVES_BEFORE_THREADS: u64 = 20_000;
 const BUSY_SLOTS: usize = 1 << 12;
 
 /// A game whose positions may be sums of parts. Each thread has its own copy.
@@ -46,12 +51,13 @@ pub trait Parts: Clone + Send + 'static {
         Space::words(self.space())
     }
 
-    /// The key under which the search knows a position of the game.
+    /// The search's key for the position that has `key` in the game's [`Space`].
     fn enter(&self, key: &[u64]) -> Vec<u64> {
         key.to_vec()
     }
 
-    /// What the game's position `key` becomes by the move from one of its parts, or from all of it, to `option`.
+    /// The position after a move. `key` is the whole position in the game's [`Space`]. The move leads from `part` to
+    /// `option`, which are keys of the search; `part` may be the whole position.
     fn after_move(&mut self, _key: &[u64], _part: &[u64], option: &[u64]) -> Position {
         self.space().position(option)
     }
@@ -59,17 +65,18 @@ pub trait Parts: Clone + Send + 'static {
     /// Appends the keys of the options of a part.
     fn options(&mut self, key: &[u64], keys: &mut Vec<u64>, budget: &Budget) -> Result<()>;
 
-    /// Appends the keys of some parts whose sum has the value of `key`, the largest last. In misère
-    /// play that is one part. Gives a guess at the cost of solving them, which depends on `key` alone.
+    /// Appends the keys of some parts whose sum has the value of `key`, the largest last. In misère play there is just
+    /// one part. Returns a guess at the cost of solving them, which depends on `key` alone.
     fn split(&mut self, key: &[u64], keys: &mut Vec<u64>) -> u64;
 
-    /// Puts in the place of a part the least of its images under the board's symmetries. It will soon be made standard.
+    /// Replaces a part by the least of its images under the board's symmetries. This comes shortly before
+    /// [`Parts::standardise`], so it may prefetch what that needs.
     fn orient(&mut self, _part: &mut [u64]) {}
 
-    /// Puts in the place of an oriented part the one under which its value is kept.
+    /// Replaces an oriented part by the equivalent part under whose key its value is stored.
     fn standardise(&mut self, _part: &mut [u64], _: &Budget) {}
 
-    /// Whether a key means the same in every copy.
+    /// Whether several threads may search at once, each with a copy. For that a key must mean the same in every copy.
     fn may_be_shared(&self) -> bool;
 
     /// The game's positions, as this copy numbers them.
@@ -96,14 +103,16 @@ impl Parts for Space {
     }
 }
 
+/// Answers questions about the positions of one game, and keeps what it learns between them.
 pub struct Searcher<P> {
     line: Line<P>,
     shared: Shared,
 }
 
+/// What the threads of a search share, besides the table.
 struct Shared {
     play: Play,
-    /// The marks of the questions that threads are working on. A clash only changes the order of the work.
+    /// The hashes of the questions that threads are working on. A collision only changes the order of the work.
     busy: Vec<AtomicU64>,
     is_done: AtomicBool,
 }
@@ -119,8 +128,8 @@ impl<P: Parts> Searcher<P> {
         self.line.go_on_from(recorder, budget)
     }
 
-    /// In normal play the Grundy value, and in misère play 0 for a loss and 1 for a win. There is
-    /// none if it takes more than about `fuel` moves. A search without that limit uses all threads.
+    /// The Grundy value in normal play; in misère play, 0 for a loss and 1 for a win. Gives `None` if some part takes
+    /// more than about `fuel` moves. A search with no limit on its fuel uses all threads.
     pub fn value(&mut self, position: &Position, fuel: Option<u64>, budget: &Budget) -> Result<Option<u32>> {
         let (key, parts) = self.parts_of(position);
         let mut sum = 0;
@@ -141,7 +150,7 @@ impl<P: Parts> Searcher<P> {
         Ok(self.value(position, fuel, budget)?.map(|value| value == 0))
     }
 
-    /// The same for the key of one part.
+    /// Like [`Searcher::is_lost`], for the key of one part.
     pub fn is_part_lost(&mut self, part: &[u64], fuel: Option<u64>, budget: &Budget) -> Result<Option<bool>> {
         Ok(self.ask(part, 0, fuel, budget)?.and_then(|known| known.is(0)))
     }
@@ -159,8 +168,8 @@ impl<P: Parts> Searcher<P> {
         (key, parts)
     }
 
-    /// An option that has the value `wanted`, which is smaller than the position's own. Among those in the first part
-    /// that has one, it is the first in the order of [`options_in_order`].
+    /// An option with the value `wanted`, which must be smaller than the position's own. The move is made in the first
+    /// part whose value can be lowered to suit, and is the first that does so in the order of [`options_in_order`].
     pub fn option_with(&mut self, position: &Position, mut wanted: u32, budget: &Budget) -> Result<Position> {
         let (key, parts) = self.parts_of(position);
         let mut moved = self.line.parts.enter(&key);
@@ -179,6 +188,7 @@ impl<P: Parts> Searcher<P> {
         unreachable!("every value below a position's own is that of an option")
     }
 
+    /// Whether the xor of the values of `parts` is `rest`.
     fn adds_up_to(&mut self, parts: &[u64], mut rest: u32, budget: &Budget) -> Result<bool> {
         let mut parts = parts.chunks(self.line.parts.words()).peekable();
         while let Some(part) = parts.next() {
@@ -189,14 +199,15 @@ impl<P: Parts> Searcher<P> {
         Ok(rest == 0)
     }
 
+    /// What is known of a part once `question` is answered, or `None` if that takes more than about `fuel` moves.
     fn ask(&mut self, part: &[u64], question: u32, fuel: Option<u64>, budget: &Budget) -> Result<Option<TableEntry>> {
         Method::Search.note();
         let line = &mut self.line;
         let shared = &self.shared;
-        let in_company = fuel.is_none() && budget.threads() > 1 && line.parts.may_be_shared();
-        line.fuel = if in_company { ALONE } else { fuel.unwrap_or(u64::MAX) };
+        let in_parallel = fuel.is_none() && budget.threads() > 1 && line.parts.may_be_shared();
+        line.fuel = if in_parallel { MOVES_BEFORE_THREADS } else { fuel.unwrap_or(u64::MAX) };
         let alone = line.ask(part, question, shared, budget)?;
-        if alone.is_some() || !in_company {
+        if alone.is_some() || !in_parallel {
             return Ok(alone);
         }
         let mut copies = vec![line.clone(); budget.threads() - 1];

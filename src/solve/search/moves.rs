@@ -1,11 +1,12 @@
 //! A table of moves on named stones, and the independent components of its positions.
 //!
-//! The *prospect* of a position has its stones, and all that a move may add if the stones that it needs are in the prospect.
-//! No other stone can ever be there. Where stones only go, the prospect is the position itself.
+//! The *prospect* of a position is the least set that has the position's stones, and every stone that a move may add if
+//! the stones that the move needs are in the set. No stone outside the prospect can ever be present. If no move adds a
+//! stone, the prospect is the position itself.
 //!
-//! A move is *live* if the stones that it needs are in the prospect, and so is one that it changes. A move that is not live
-//! never becomes so. Two stones of the prospect are joined if a live move involves both. Each live move then looks at and
-//! changes one component alone, so a position is the sum of its components.
+//! A move is *live* if the prospect has all the stones that the move needs, and some stone that the move changes. A
+//! move that is not live never becomes live. Two stones of the prospect are joined if a live move involves both. Each
+//! live move then reads and changes only one component, so a position is the sum of its components.
 
 use std::ops::Range;
 
@@ -25,21 +26,26 @@ pub type StoneSet = smallvec::SmallVec<[u64; 4]>;
 pub struct MoveTable {
     pub stones: usize,
     pub words: usize,
-    /// Each once.
+    /// All the moves, each once.
     pub moves: Vec<StoneMove>,
-    /// The patches of all the moves in a row, which is quicker to read, and where each move's share starts.
+    /// The patches of all the moves in a row, which is quicker to read. A patch is what a move does to one word of a
+    /// key.
     patches: Vec<(usize, Patch)>,
+    /// Where each move's patches start in `patches`, and then where the last move's patches end.
     starts: Vec<usize>,
     /// For each stone, the moves that involve it.
     involving: Vec<Vec<u32>>,
-    /// For each stone, the moves of which it is the first that they need. Those that need none come last.
+    /// For each stone, the moves whose first needed stone it is. One more list at the end has the moves that need no
+    /// stone.
     anchored: Vec<Vec<u32>>,
-    /// If that is all there is to it: for each stone, those that it is joined to whenever both are there.
+    /// For each stone, the stones that it is joined to whenever both are present; or `None` if being joined depends on
+    /// other stones too.
     neighbours: Option<Vec<u64>>,
     lattice: Option<Lattice>,
-    /// If the game on a set of stones depends only on the graph that they induce: each stone's neighbours.
+    /// Each stone's neighbours, or `None` unless the game on a set of stones depends only on the subgraph that they
+    /// induce.
     pub graph: Option<Vec<Vec<u16>>>,
-    /// Whether some move may add a stone. Every such move needs one.
+    /// Whether some move may add a stone. Every such move also needs some stone to be present.
     pub adds: bool,
     /// Whether each move belongs to one player.
     pub is_partizan: bool,
@@ -50,7 +56,7 @@ pub struct MoveTable {
 /// The components of one position. The stones that no live move involves are in none.
 #[derive(Clone, Default)]
 pub struct Components {
-    /// Ascending: for each, a weight that grows with its stones and their links, and its offset in `keys`.
+    /// For each component, ascending: a weight that grows with its stones and their links, and its offset in `keys`.
     pub weights: Vec<(u32, usize)>,
     pub keys: Vec<u64>,
 }
@@ -117,6 +123,7 @@ impl MoveTable {
             & patches.iter().any(|&(word, patch)| patch.may_change() & stones(word) != 0)
     }
 
+    /// The stones of `key`, with all that may ever be added to them.
     pub fn prospect(&self, key: &[u64]) -> StoneSet {
         let mut prospect = StoneSet::from_slice(key);
         let mut pending = StoneSet::from_slice(if self.adds { key } else { &[] });
@@ -134,7 +141,8 @@ impl MoveTable {
         prospect
     }
 
-    /// Appends the options of a position: those of one player, or with `None` of either. `live` is scratch space.
+    /// Appends the options that `player` has from `key`. If `player` is `None`, the moves of both players count. `live`
+    /// is scratch space.
     #[inline]
     pub fn options(
         &self,
@@ -158,7 +166,7 @@ impl MoveTable {
         Ok(())
     }
 
-    /// Gives the indices of the moves that are live in a prospect.
+    /// Fills `live` with the indices of the moves that are live in the prospect `key`.
     pub fn live(&self, key: &[u64], live: &mut Vec<u32>) {
         live.clear();
         if key.len() == 1 && self.moves.len() <= 4 * self.stones {
@@ -188,6 +196,7 @@ impl MoveTable {
         }
     }
 
+    /// Fills `found` with the components of a position.
     pub fn split(&self, key: &[u64], found: &mut Components) {
         self.split_prospect(key, found);
         if self.adds {
@@ -195,7 +204,7 @@ impl MoveTable {
         }
     }
 
-    /// The same, but each component has all its stones of the prospect.
+    /// Like [`MoveTable::split`], but each component also has its stones of the prospect that are not present.
     #[inline]
     pub fn split_prospect(&self, key: &[u64], found: &mut Components) {
         found.keys.clear();
@@ -210,7 +219,7 @@ impl MoveTable {
         }
     }
 
-    /// `left` and `pending` are scratch space of a key's length.
+    /// Finds the components of a prospect by flood fill. `left` and `pending` are scratch space of a key's length.
     #[inline(always)]
     fn flood<const WORDS: usize>(&self, key: &[u64], left: &mut [u64], pending: &mut [u64], found: &mut Components) {
         let words = width::<WORDS>(key.len());
@@ -219,7 +228,7 @@ impl MoveTable {
             let at = found.keys.len();
             let mut next = Some(seed);
             let mut weight = 0;
-            // It is all that was left before, but for what is left afterwards.
+            // The component will be the stones that are left now, less those that are still left after the fill.
             left.iter().for_each(|&word| found.keys.push(word));
             while let Some(stone) = next {
                 let mut join = |word: usize, stones: u64| {
@@ -248,7 +257,7 @@ impl MoveTable {
             }
             found.keys[at..].iter_mut().zip(&*left).for_each(|(own, left)| *own &= !left);
             found.keys[at + seed / 64] |= 1 << (seed % 64);
-            // A stone without a link is no game.
+            // A stone without a link is in no live move, so it is not a component.
             found.weights.extend((weight > 2).then_some((weight, at)));
         }
     }
@@ -267,6 +276,7 @@ fn split(table: &MoveTable, key: &[u64], found: &mut Components) {
     }
 }
 
+/// Removes the first stone from a set and gives it, or gives `None` if the set is empty.
 #[inline(always)]
 fn take_first(stones: &mut [u64]) -> Option<usize> {
     let (at, word) = stones.iter_mut().enumerate().find(|(_, word)| **word != 0)?;

@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, HashSet};
 
 use crate::plan::{Role, StoneMove};
 
-/// There is a graph if each move needs and takes one stone, whatever else it involves; or involves just two that it needs.
+/// For each stone, the set of the stones that it is joined to whenever both are present. Gives `None` unless each move
+/// surely takes a stone, and either needs no other stone or involves just two stones.
 pub(super) fn plain_neighbours(moves: &[StoneMove], stones: usize, words: usize) -> Option<Vec<u64>> {
     let mut rows = vec![0; stones * words];
     let mut join = |a: u16, b: u16| rows[a as usize * words + b as usize / 64] |= 1 << (b % 64);
@@ -25,8 +26,9 @@ pub(super) fn takes_edges(moves: &[StoneMove]) -> bool {
     moves.iter().all(|one| one.size() == 2 && one.roles().all(|(_, role)| role == Role::Taken))
 }
 
-/// There is one if the moves are all those of some of three kinds: take a vertex, take the two ends
-/// of an edge, and take a vertex with its neighbours.
+/// Each stone's neighbours in a graph whose induced subgraphs decide the game. Gives `None` unless the moves are
+/// exactly all the moves of one or more of three kinds: take a vertex, take the two ends of an edge, and take a vertex
+/// with its neighbours.
 pub(super) fn uniform_graph(moves: &[StoneMove], stones: usize) -> Option<Vec<Vec<u16>>> {
     let mut graph = vec![BTreeSet::new(); stones];
     for one in moves {

@@ -1,4 +1,5 @@
-//! Keeps in a ledger what a search has learnt of the positions that took longest, and gives that to a later search.
+//! Saves in a ledger what a search has learnt of the positions that took longest, and gives those facts to a later
+//! search.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -13,7 +14,7 @@ use crate::solve::ledger::{Ledger, PositionFact};
 
 /// A position that took fewer moves is quicker to solve again than to keep.
 const LEAST_WORK: u64 = 1 << 12;
-/// Past so many facts, the half that took less work is dropped.
+/// When there are more facts than this, the half that took less work is dropped.
 const MAX_FACTS: usize = 1 << 18;
 
 #[derive(Clone)]
@@ -25,7 +26,7 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    /// `kind` says what the positions and their values mean.
+    /// A recorder for the ledger's section named by `kind`, which says what the positions and their values mean.
     pub fn new(ledger: &Ledger, scheme: &Arc<Scheme>, kind: &str, is_eager: bool) -> Recorder {
         Recorder {
             ledger: ledger.clone(),
@@ -35,6 +36,7 @@ impl Recorder {
         }
     }
 
+    /// Whether a fact that took this many moves is worth saving.
     #[inline]
     pub(super) fn wants(&self, work: u64) -> bool {
         work >= self.least_work.load(Relaxed)
@@ -70,7 +72,7 @@ impl Recorder {
     }
 }
 
-/// A position in numbers, texts, lists and named parts.
+/// Serialises a position as plain JSON: numbers, texts, lists and objects.
 struct Plain<'a>(&'a Value);
 
 impl serde::Serialize for Plain<'_> {
@@ -85,6 +87,7 @@ impl serde::Serialize for Plain<'_> {
     }
 }
 
+/// The value that [`Plain`] wrote as this JSON, or `None` if the JSON has a null or a number that is no `i64`.
 fn value_of(json: &Json) -> Option<Value> {
     Some(match json {
         Json::Null => return None,

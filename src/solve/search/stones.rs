@@ -1,4 +1,5 @@
-//! A game on named stones as a search sees it: each position is its components, in their standard places.
+//! A game on named stones as the search sees it: each position is a sum of components, and each component is replaced
+//! by a standard one that is isomorphic to it.
 
 use std::sync::Arc;
 
@@ -17,9 +18,9 @@ use crate::solve::keys::hash;
 use crate::solve::{Game, Space};
 use crate::values::Player;
 
-/// Random games that are played to see whether positions fall apart.
+/// How many random games are played to see whether positions split into components.
 const TRIALS: u64 = 8;
-/// Components are compared only if the moves involve each stone at most this often, on average.
+/// Canonical forms are used only if each stone is involved in at most this many moves, on average.
 const MAX_INVOLVEMENT: usize = 20;
 
 #[derive(Clone)]
@@ -27,8 +28,9 @@ pub struct StoneGame {
     space: Space,
     pub rule: Arc<MoveTable>,
     play: Play,
+    /// Whether the tuning allows positions to be split into components.
     pub splits: bool,
-    /// If there is one, the keys of the search are sets of moves.
+    /// If this is set, the search's keys are sets of moves rather than sets of the board's stones.
     blocking: Option<Arc<Blocking>>,
     automorphisms: Arc<Automorphisms>,
     canonical_forms: Option<CanonicalForms>,
@@ -38,7 +40,7 @@ pub struct StoneGame {
 }
 
 impl StoneGame {
-    /// There is none unless the game is on named stones, and its plan is a table of moves.
+    /// The game as the search sees it, or `None` unless the game is on named stones and its plan is a table of moves.
     pub fn new(game: &Game, play: Play, budget: &Budget) -> Option<StoneGame> {
         let Space::Packed(mover) = &game.space else { return None };
         let moves = mover.stone_moves(budget)?;
@@ -70,7 +72,7 @@ impl StoneGame {
         })
     }
 
-    /// Appends the options of one player, or with `None` of either.
+    /// Appends the options that `player` has from `key`. If `player` is `None`, the moves of both players count.
     #[inline]
     pub fn options_of(
         &mut self,
@@ -82,13 +84,15 @@ impl StoneGame {
         self.rule.options(player, key, &mut self.live, keys, budget)
     }
 
-    /// Puts in the place of a part the one under which its value is kept. Returns whether that is its negative.
+    /// Replaces a part by the isomorphic part under whose key its value is stored. Returns whether the players are
+    /// exchanged in that part, so that its value must be negated.
     #[inline]
     pub fn standardise_up_to_sign(&mut self, part: &mut [u64], budget: &Budget) -> bool {
         self.canonical_forms.as_mut().is_some_and(|canonical_forms| canonical_forms.replace(part, budget))
     }
 
-    /// What the keys of the search stand for. Sets of moves mean something only with the same list of moves.
+    /// A name for what the search's keys stand for, for a checkpoint. A set of moves means something only with the same
+    /// list of moves, so the name then has a hash of that list.
     pub fn meaning_of_keys(&self) -> String {
         let stones =
             |one: &StoneMove| one.roles().map(|(stone, _)| u64::from(stone)).chain([u64::MAX]).collect::<Vec<_>>();
@@ -96,12 +100,12 @@ impl StoneGame {
         self.blocking.as_ref().map_or("components".to_owned(), of_moves)
     }
 
-    /// Whether components are recognised wherever they lie.
+    /// Whether isomorphic components are recognised, wherever they lie on the board.
     pub fn has_canonical_forms(&self) -> bool {
         self.canonical_forms.is_some()
     }
 
-    /// Whether `start`, or a good part of the positions in some random games from it, have several components.
+    /// Whether `start`, or at least a quarter of the positions in some random games from it, have several components.
     pub fn falls_apart(&mut self, start: &Position, budget: &Budget) -> Result<bool> {
         let start = self.space.key(start);
         let start = self.enter(&start);
@@ -120,7 +124,8 @@ impl StoneGame {
                 split += u64::from(self.components.weights.len() > 1);
                 options.clear();
                 self.options(&key, &mut options, budget)?;
-                // Of a few random moves it makes the one that takes least, as most positions lie on long lines.
+                // Of a few random moves, make the move that leaves the most stones, because most positions lie on long
+                // lines of play.
                 let random = (0..8).filter_map(|draw| {
                     let pick = (hash(&[trial, seen, draw]) >> 32).checked_rem((options.len() / key.len()) as u64)?;
                     Some(&options[pick.to_usize() * key.len()..][..key.len()])
@@ -156,7 +161,9 @@ impl Parts for StoneGame {
 
     fn split(&mut self, key: &[u64], keys: &mut Vec<u64>) -> u64 {
         self.rule.split(key, &mut self.components);
-        let (Components { weights, keys: found }, first, words) = (&self.components, keys.len(), key.len());
+        let Components { weights, keys: found } = &self.components;
+        let first = keys.len();
+        let words = key.len();
         let components = weights.iter().map(|&(_, at)| &found[at..at + words]);
         match self.play {
             _ if !self.splits => keys.extend(key),

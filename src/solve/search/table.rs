@@ -1,7 +1,8 @@
-//! A hash table that threads share without locks. It may forget, but it holds whole keys, and so is never wrong.
+//! A hash table that threads share without locks. It may forget entries, but it holds whole keys, and so is never
+//! wrong.
 //!
-//! A slot's key is written once. When the slots fill up, one thread copies them to a new *generation*: twice
-//! as large if memory allows, and otherwise without the smaller half of the positions. Whatever other threads
+//! A slot's key is written once. When the slots fill up, one thread copies them to a new *generation*. That is twice as
+//! large if memory allows; otherwise it keeps only the half of the keys with the most bits set. Whatever other threads
 //! add to the old generation meanwhile is lost.
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -12,7 +13,8 @@ use crate::base::budget::Budget;
 use crate::base::convert::Convert;
 use crate::solve::keys::{hash, prefetch, width};
 
-/// The entry of a slot whose key is being written. An empty slot has 0, and no other entry is either.
+/// The entry of a slot whose key is being written. An empty slot has the entry 0, and a real entry is neither 0 nor
+/// this.
 const CLAIMED: u64 = u64::MAX;
 const FIRST_BITS: u32 = 6;
 
@@ -23,7 +25,8 @@ pub struct TranspositionTable {
     own: Arc<Generation>,
 }
 
-/// Open addressing with linear probing. A slot is an entry of one word, then its key, and then any further words that are kept with it.
+/// A table of a fixed size, with open addressing and linear probing. A slot is an entry of one word, then its key, and
+/// then its note if the table has notes.
 struct Generation {
     slots: Vec<AtomicU64>,
     words: usize,
@@ -43,10 +46,10 @@ impl TranspositionTable {
         TranspositionTable::with_notes(words, 0)
     }
 
-    /// A table that keeps a *note* of so many words with each key. A note is written once, together with its key.
+    /// A table that keeps a *note* of `notes` more words with each key. A note is written once, together with its key.
     pub fn with_notes(words: usize, notes: usize) -> TranspositionTable {
         let stride = 1 + words + notes;
-        let own = Arc::new(Generation::new((words, stride), FIRST_BITS, bytemuck::zeroed_vec(stride << FIRST_BITS)));
+        let own = Arc::new(Generation::new(words, stride, FIRST_BITS, bytemuck::zeroed_vec(stride << FIRST_BITS)));
         TranspositionTable { newest: Arc::new(Mutex::new(own.clone())), own }
     }
 
@@ -55,13 +58,14 @@ impl TranspositionTable {
         prefetch(self.own.slots.as_ptr().wrapping_add(self.own.home::<0>(key) * self.own.stride));
     }
 
-    /// The entry of `key`, or 0.
+    /// The entry of `key`, or 0 if the table does not have the key.
     #[inline]
     pub fn get(&self, key: &[u64]) -> u64 {
         if key.len() == 1 { self.own.find::<1>(key).1 } else { self.own.find::<0>(key).1 }
     }
 
-    /// Replaces a key by its note, which is as long. Gives its entry, or 0 if it has none.
+    /// Replaces a key by its note, which must have the key's length, and gives its entry. If the table does not have
+    /// the key, the key is left as it is and the result is 0.
     #[inline]
     pub fn replace_by_note(&self, key: &mut [u64]) -> u64 {
         let (slot, entry) = self.own.find::<0>(key);
@@ -70,7 +74,8 @@ impl TranspositionTable {
         entry
     }
 
-    /// Replaces the entry of `key`, which is 0 if it is new. The key is followed by its note. `change` gives neither 0 nor all ones.
+    /// Replaces the entry of `key` by `change` of the old entry, which is 0 for a new key. In a table with notes, `key`
+    /// is followed by its note. `change` must give neither 0 nor all ones.
     pub fn update(&mut self, key: &[u64], budget: &Budget, change: impl Fn(u64) -> u64) {
         if self.own.is_outdated.load(Relaxed) || self.own.is_filled(4) {
             self.renew(budget);
@@ -78,9 +83,10 @@ impl TranspositionTable {
         self.own.update(key, change);
     }
 
+    /// Switches to the newest generation, and first makes a new generation if this one is the newest.
     #[cold]
     fn renew(&mut self, budget: &Budget) {
-        // While another thread is copying, this one goes on with what it has.
+        // While another thread is copying, this thread goes on with the old generation.
         let Ok(mut newest) = self.newest.try_lock() else { return };
         if Arc::ptr_eq(&newest, &self.own)
             && let Some(next) = self.own.successor(budget)
@@ -93,7 +99,7 @@ impl TranspositionTable {
 }
 
 impl Generation {
-    fn new((words, stride): (usize, usize), bits: u32, slots: Vec<AtomicU64>) -> Generation {
+    fn new(words: usize, stride: usize, bits: u32, slots: Vec<AtomicU64>) -> Generation {
         Generation { slots, words, stride, bits, is_outdated: false.into(), used: Padded(0.into()) }
     }
 
@@ -106,7 +112,7 @@ impl Generation {
         (hash(&key[..width::<WORDS>(self.words)]) >> (64 - self.bits)).to_usize()
     }
 
-    /// The slot that holds `key` with its entry, or else the empty one where it belongs, with 0.
+    /// The slot that holds `key`, with its entry; or else the empty slot where the key belongs, with 0.
     #[inline(always)]
     fn find<const WORDS: usize>(&self, key: &[u64]) -> (&[AtomicU64], u64) {
         let words = width::<WORDS>(self.words);
@@ -123,7 +129,7 @@ impl Generation {
         }
     }
 
-    /// If two threads race for one slot, one of the changes is dropped.
+    /// Changes or adds an entry. If two threads race for one slot, one of the changes is dropped.
     fn update(&self, key: &[u64], change: impl Fn(u64) -> u64) {
         let (slot, entry) = self.find::<0>(key);
         if entry != 0 {
@@ -137,14 +143,15 @@ impl Generation {
         }
     }
 
+    /// The next generation, or `None` if memory is short and this generation still has room, or if allocation fails.
     fn successor(&self, budget: &Budget) -> Option<Generation> {
-        // Two generations of the new size must fit, so that it can be thinned out in its turn.
+        // Two generations of the new size must fit, so that the new table can later be thinned out into a copy.
         let grows = budget.has_room_to_cache(3 * size_of_val(&self.slots[..]));
         if !grows && !self.is_filled(6) {
             return None;
         }
         let bits = self.bits + u32::from(grows);
-        let next = Generation::new((self.words, self.stride), bits, budget.zeroed(self.stride << bits).ok()?);
+        let next = Generation::new(self.words, self.stride, bits, budget.zeroed(self.stride << bits).ok()?);
         let entries = || {
             let entries = self.slots.chunks(self.stride).map(|slot| (slot[0].load(Acquire), &slot[1..]));
             entries.filter(|&(entry, _)| entry != 0 && entry != CLAIMED)

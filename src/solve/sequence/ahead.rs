@@ -1,6 +1,7 @@
 //! Works on the splits of a block of heaps on several threads, before the heaps themselves are solved in turn.
 //!
-//! If the smaller heap of a split is at least as large as the block is long, both heaps lie before the block.
+//! A split is *far* if its smaller heap has at least [`BLOCK`] stones. Both heaps of a far split lie before the block,
+//! so their values are already known.
 
 use std::ops::Range;
 use std::sync::Mutex;
@@ -9,26 +10,32 @@ use super::pairs::{Lane, Pairs, Splits};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::Result;
 
+/// The number of heaps in a block.
 pub const BLOCK: usize = 512;
 /// Heaps that a thread takes at a time.
 const SHARE: usize = 16;
 
+/// What the far splits show about each heap of one block.
 #[derive(Default)]
 pub struct Ahead {
     pub heaps: Range<usize>,
-    /// The sample with which they were marked.
+    /// The [`Splits::sample`] with which the far splits were marked.
     pub sample: usize,
-    /// For each of them, whether each value is that of a marked split.
+    /// For each heap and each value, whether a marked far split has that value.
     marks: Vec<bool>,
-    /// For each of them, the mex of all those splits, marked or not, if it was sought and is below the width.
+    /// For each heap, the mex of all its far splits, marked or not; or `None` if that was not sought or is not below
+    /// the width.
     least: Vec<Option<u32>>,
 }
 
 impl Ahead {
-    /// For the block from `first`. `far` gives a heap's splits whose smaller heap is at least [`BLOCK`].
+    /// Works on the block that starts at the heap `first`. All values are below `width`, and `far` lists a heap's far
+    /// splits.
     pub fn new<T: Lane>(
         pairs: &Pairs<T>,
-        (first, sample, width): (usize, usize, usize),
+        first: usize,
+        sample: usize,
+        width: usize,
         far: impl Fn(usize, &mut Vec<Splits>) + Sync,
         budget: &Budget,
     ) -> Result<Ahead> {
@@ -56,12 +63,12 @@ impl Ahead {
         Ok(Ahead { heaps: first..first + BLOCK, sample, marks, least })
     }
 
-    /// The least value that none of a heap's far splits has, if that is known.
+    /// The least value that none of a heap's far splits has, or `None` if that is not known.
     pub fn mex(&self, heap: usize) -> Option<usize> {
         if self.heaps.contains(&heap) { self.least[heap - self.heaps.start].map(|least| least as usize) } else { None }
     }
 
-    /// The marks of a heap, which are none unless it is in the block.
+    /// For each value, whether a marked far split of `heap` has it. The list is empty if the heap is not in the block.
     pub fn marks(&self, heap: usize) -> &[bool] {
         let width = self.marks.len() / BLOCK;
         if self.heaps.contains(&heap) { &self.marks[(heap - self.heaps.start) * width..][..width] } else { &[] }

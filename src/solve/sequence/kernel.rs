@@ -1,4 +1,7 @@
-//! Works out the value of each heap in turn, from the families of a code and the moves that must be listed.
+//! Works out the value of each heap in turn, from the families of moves in a take-and-break code and from any other
+//! moves, which are listed one by one.
+//!
+//! To take a mex without clearing a set for each heap, the value of each option is *stamped* with the heap's size.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -16,33 +19,37 @@ use crate::solve::heaps::HeapSpace;
 
 /// The stamp of a value that some option of every later heap has.
 const FOR_EVER: u32 = u32::MAX;
-/// A heap is its own stamp, so the values of larger ones are never worked out.
+/// The largest heap whose value can be worked out, because a heap's size must fit in a stamp.
 pub const LARGEST_HEAP: i64 = FOR_EVER as i64 - 2;
-/// Heaps are marked ahead once each takes this many stamps, unless there are more possible values than that.
+/// Heaps are marked ahead on several threads once each heap takes at least this many stamps, and at least as many
+/// stamps as there are possible values.
 const WORTH_THREADS: usize = 1500;
-/// A family that leaves one heap, and may take more amounts than this, slides along in a window.
+/// If a family leaves one heap and may take more different amounts than this, its values are kept in a sliding window.
 const WORTH_A_WINDOW: i64 = 64;
 
 pub struct Kernel<'a> {
     code: &'a HeapCode,
-    /// There is none on a pile, where the code covers every move.
+    /// Lists the moves that the code does not cover. It is `None` on a pile, where the code covers every move.
     lister: Option<&'a mut HeapSpace>,
     tuning: Option<Tuning>,
     budget: &'a Budget,
     /// For each value, the last heap that had an option with it. Its length is a power of two that no value reaches.
     stamps: Vec<u32>,
-    /// The same for the families that may take any number of stones, whose options only accumulate.
+    /// Like `stamps`, for the families that may take any number of stones. Every later heap has their options too, so
+    /// the stamp is [`FOR_EVER`].
     lasting: Vec<u32>,
-    /// Every value below this is lasting.
+    /// Every value below this is stamped in `lasting`.
     floor: usize,
-    /// For each family, the fewest stones left for which it has not been added to `lasting`.
+    /// For each family, the least number of stones left whose options have not yet been stamped in `lasting`.
     next_totals: Vec<i64>,
-    /// The values of the options in the windows, and for each family the sizes that its window holds.
+    /// The values of the options in all the sliding windows.
     window: Multiset,
+    /// For each family, the heap sizes that are in its window.
     held: Vec<Range<usize>>,
     triples: Triples,
+    /// The splits in two of the present heap.
     splits: Vec<Splits>,
-    /// So many of `splits`, at the front, were marked ahead.
+    /// This many of `splits`, at the front, were marked ahead.
     far: usize,
     ahead: Ahead,
     missing: Vec<u32>,
@@ -89,7 +96,7 @@ impl<'a> Kernel<'a> {
         Ok(())
     }
 
-    /// Returns whether it finished before some value outgrew `T`.
+    /// Goes on with values stored as `T`. Returns true if it finished, and false if some value outgrew `T`.
     fn run_in<T: Lane>(&mut self, sequence: &mut Sequence) -> Result<bool> {
         let budget = self.budget;
         let mut pairs = Pairs::<T>::default();
@@ -115,7 +122,7 @@ impl<'a> Kernel<'a> {
             if is_last || sequence.proved.is_some() {
                 return Ok(true);
             }
-            // What was marked ahead belongs to the space that it was marked in.
+            // The marks made ahead depend on the sparse space, so the space must not change within their block.
             if heap >= next_space && !self.ahead.heaps.contains(&heap) {
                 self.choose_space(heap, &mut pairs);
                 next_space = heap + heap / 4 + 16;
@@ -152,6 +159,7 @@ impl<'a> Kernel<'a> {
         Theorem::of(self.code).filter(|_| self.allows(Method::Periods))
     }
 
+    /// Lets `pairs` choose a sparse space anew, from the values so far.
     fn choose_space<T: Lane>(&self, heap: usize, pairs: &mut Pairs<T>) {
         let splitting = self.code.at(heap as i64).families.iter().filter(|family| is_split(family));
         let mut parities = splitting.flat_map(|family| family.takes.clone().take(2)).map(|take| (take % 2).to_usize());
@@ -187,7 +195,8 @@ impl<'a> Kernel<'a> {
         Ok(self.mex(heap, pairs))
     }
 
-    /// Looks among the splits that were not marked for the values that were not.
+    /// The mex of a heap's options, once they have been marked. Each value without a stamp is looked for among the
+    /// splits that marking left out.
     fn mex<T: Lane>(&mut self, heap: usize, pairs: &Pairs<T>) -> u32 {
         let width = self.stamps.len();
         let ahead = self.ahead.marks(heap);
@@ -215,7 +224,7 @@ impl<'a> Kernel<'a> {
         least.unwrap_or(width.narrow::<u32>())
     }
 
-    /// All but the splits in two that take a limited number of stones.
+    /// Marks the options from every family except those of which [`is_split`] is true.
     fn mark_families<T: Lane>(&mut self, heap: usize, values: &[u32], pairs: &Pairs<T>) -> Result<()> {
         let widest_listed = if self.is_eager() { 0 } else { WORTH_A_WINDOW };
         let may_slide = self.allows(Method::Windows);
@@ -251,6 +260,7 @@ impl<'a> Kernel<'a> {
         Ok(())
     }
 
+    /// Lists a heap's splits in two, and marks a sample of them and all that have a rare heap.
     fn mark_splits<T: Lane>(&mut self, heap: usize, pairs: &Pairs<T>) -> Result<()> {
         let code = self.code;
         let width = self.stamps.len();
@@ -276,7 +286,7 @@ impl<'a> Kernel<'a> {
         if !self.ahead.heaps.contains(&heap) && is_worthwhile && self.allows(Method::Ahead) {
             Method::Ahead.note();
             let far = |heap, found: &mut _| gather(heap, BLOCK..=usize::MAX, sample, found);
-            self.ahead = Ahead::new(pairs, (heap, sample, width), far, self.budget)?;
+            self.ahead = Ahead::new(pairs, heap, sample, width, far, self.budget)?;
         }
         self.splits.clear();
         let is_ahead = self.ahead.heaps.contains(&heap);
@@ -295,11 +305,12 @@ impl<'a> Kernel<'a> {
     }
 }
 
+/// Whether a family splits a heap in two, and takes a bounded number of stones.
 fn is_split(family: &Family) -> bool {
     family.heaps == 2 && !family.is_ray()
 }
 
-/// Those of a family's splits of `total` stones whose smaller heap is one of `sizes`, if there are any.
+/// A family's splits of `total` stones whose smaller heap is in `sizes`, or `None` if there are no such splits.
 fn splits(family: &Family, total: i64, sizes: RangeInclusive<usize>, sample: usize) -> Option<Splits> {
     let own = family.smaller(total);
     let smaller = own.start().to_usize().max(*sizes.start())..=own.end().to_usize().min(*sizes.end());

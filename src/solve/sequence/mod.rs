@@ -1,4 +1,9 @@
 //! The nim-sequence of a game: the Grundy values of one heap or one pile of each size.
+//!
+//! The values are worked out from the smallest size up, each as the mex of its options (`kernel`). Where the rule is a
+//! take-and-break code, such as an octal game, whole families of moves are handled at once (`pairs`, `triples`). The
+//! work ends early if a periodicity theorem proves that the values repeat for ever (`period`). If a heap can reach only
+//! a few sizes, `sparse` solves just those.
 
 mod ahead;
 mod kernel;
@@ -26,17 +31,18 @@ const NO_VALUE: u32 = u32::MAX;
 pub struct Sequence {
     /// The largest size that is wanted.
     pub last: i64,
-    /// From size 0, as far as they had to be worked out, or could be.
+    /// The value of each size from 0, up to `last`, a proved period or a limit, whichever came first.
     values: Vec<u32>,
+    /// The period, with the theorem that proves it, once it has been proved.
     pub proved: Option<(Period, Theorem)>,
     pub code: HeapCode,
-    /// The game's ledger, and the name under which it has the values.
+    /// The game's ledger, and the name under which the ledger keeps this sequence.
     ledger: Option<(Ledger, String)>,
 }
 
 impl Sequence {
-    /// Nothing is known yet. On `heaps`, `pile` is 0. On `piles` it has at least `last` stones, and is the only
-    /// one unless the code turns out to cover it.
+    /// A sequence up to the size `last`, with no values yet. On `heaps`, `pile` must be 0. On `piles`, that pile must
+    /// be able to hold `last` stones, and must be the only pile unless the code covers all its moves.
     pub fn new(game: &Game, pile: usize, last: i64, budget: &Budget) -> Sequence {
         let code = game.heap_code(pile, budget);
         let ledger = game.ledger.clone().map(|ledger| {
@@ -46,7 +52,7 @@ impl Sequence {
         Sequence { last, values: Vec::new(), proved: None, code, ledger }
     }
 
-    /// Adds the values to a ledger's facts, unless those have more.
+    /// Appends to a ledger's facts the values that they do not have yet.
     fn record(&self, name: &str, facts: &mut Facts) {
         let kept = facts.sequences.entry(name.to_owned()).or_default();
         kept.extend(self.values.get(kept.len()..).unwrap_or_default());
@@ -72,7 +78,10 @@ impl Sequence {
             if !limit.is_stop() || code.in_general().limits_heaps() || game.engine.tuning().is_none() {
                 return limit;
             }
-            limit.help("any number of heaps had to be tried for H; if the rule has a limit, start it with that, as in `|H| <= 2 and …`")
+            limit.help(
+                "any number of heaps had to be tried for H; if the rule has a limit, start it with that, \
+                 as in `|H| <= 2 and …`",
+            )
         })?;
         self.proved.inspect(|_| Method::Periods.note());
         Ok(())
@@ -83,7 +92,8 @@ impl Sequence {
         self.last <= kernel::LARGEST_HEAP || self.code.octal_limit().is_some()
     }
 
-    /// For any rule on one pile. With a `measure`, a size may have larger ones as options.
+    /// Fills in the values by a survey, which serves any rule on one pile. With a `measure`, a size may have larger
+    /// sizes as options.
     fn survey_pile(&mut self, game: &Game, budget: &Budget) -> Result<()> {
         budget.grow(&mut self.values, self.last.to_usize().saturating_add(1))?;
         let mut rule = Rule::new(&game.scheme, budget);
@@ -112,8 +122,8 @@ impl Sequence {
         0..=if self.proved.is_some() { self.last } else { self.values.len() as i64 - 1 }
     }
 
-    /// The known sizes from `first` on, with their values. A period may give more than could ever be written, so there the
-    /// budget ends the list, with its limit as the last item.
+    /// The known sizes from `first` on, with their values. A period may give more than could ever be written, so the
+    /// budget is checked as the list goes on, and a limit appears as an `Err` item.
     pub fn listed(&self, first: i64, budget: &Budget) -> impl Iterator<Item = Result<(i64, Option<u32>)>> {
         (first..=*self.known().end()).map(|size| {
             let is_due = size % 4096 == 0 && size >= self.values.len() as i64;
@@ -121,7 +131,8 @@ impl Sequence {
         })
     }
 
-    /// The first size that is no position although it lies between two that are, from `first` on.
+    /// The first size from `first` on that is not a position but lies between two positions, or `None` if there is no
+    /// such gap.
     pub fn first_gap(&self, first: i64) -> Option<usize> {
         let is_position = |size: &usize| self.values[*size] != NO_VALUE;
         let mut sizes = (first.to_usize()..self.values.len()).skip_while(|size| !is_position(size));
@@ -132,7 +143,7 @@ impl Sequence {
         *self.known().end() == self.last
     }
 
-    /// The value of a known size, unless that is no position.
+    /// The value of a known size, or `None` if that size is not a position.
     #[inline]
     pub fn value(&self, size: i64) -> Option<u32> {
         let size = match self.proved {
@@ -144,13 +155,13 @@ impl Sequence {
         Some(self.values[size]).filter(|&value| value != NO_VALUE)
     }
 
-    /// The value of some heaps, or of the pile, if all their sizes are known.
+    /// The value of some heaps, or of the pile; or `None` if some size has no known value.
     pub fn grundy_of(&self, position: &Position) -> Option<u32> {
         let value = |size: &i64| self.known().contains(size).then(|| self.value(*size))?;
         position.sizes().iter().try_fold(0, |sum, size| Some(sum ^ value(size)?))
     }
 
-    /// The greatest known value, and the least size that has it.
+    /// The greatest known value with the least size that has it, or `None` if no value is known.
     pub fn max(&self) -> Option<(u32, usize)> {
         self.values
             .iter()
@@ -161,7 +172,8 @@ impl Sequence {
             .max_by_key(|entry| entry.0)
     }
 
-    /// A period that the values suggest, if none is proved.
+    /// A period that the values suggest; or `None` if they suggest no period, a period is proved, or some size is not a
+    /// position.
     pub fn observed(&self, budget: &Budget) -> Result<Option<Period>> {
         if self.proved.is_some() || self.values.contains(&NO_VALUE) {
             return Ok(None);
@@ -169,7 +181,8 @@ impl Sequence {
         budget.reserve(16 * self.values.len()).map(|()| observed(&self.values))
     }
 
-    /// On a complete sequence of heaps, or of a pile that the code covers: what may replace `heap` so that the value becomes `wanted`, which is less than its own.
+    /// The heaps that a move may leave in place of `heap` so that the value becomes `wanted`, which must be less than
+    /// the heap's own. The sequence must be complete, and be of heaps or of a pile that the code covers.
     pub fn replacement(&self, game: &Game, heap: i64, wanted: u32, budget: &Budget) -> Result<Vec<i64>> {
         let suits =
             |heaps: &[i64]| heaps.iter().try_fold(0, |sum, &part| Some(sum ^ self.value(part)?)) == Some(wanted);
@@ -196,7 +209,8 @@ impl Sequence {
         Ok(found.expect("every value below a position's own is that of an option"))
     }
 
-    /// A way in which a family leaves `total` stones that `suits`.
+    /// Some heaps with `total` stones in all that a family may leave and of which `suits` is true, or `None` if there
+    /// are no such heaps.
     fn split(
         &self,
         family: &Family,

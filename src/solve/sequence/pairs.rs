@@ -1,24 +1,27 @@
 //! The values of the ways to split a heap in two, which are most of the work of a nim-sequence.
 //!
-//! Only the least missing value matters. So a few splits are marked, and each value that is still missing
-//! is looked for with vector comparisons. In many games a mask sorts the heaps into common and rare
-//! ones, such that half of all values need a rare heap. Those are settled by the rare heaps alone. This
-//! is the sparse-space method of Berlekamp, Conway and Guy's *Winning Ways*.
+//! Only the least missing value matters. So the values of a small sample of splits are marked, and each value that is
+//! still missing is looked for among the other splits with vector comparisons.
+//!
+//! In many games a bit mask sorts the heaps into *common* and *rare* heaps, so that half of all values can only come
+//! from a split with a rare heap. Those values are settled by the few rare heaps alone. This is the sparse-space method
+//! of Berlekamp, Conway and Guy's *Winning Ways*.
 
 use std::ops::{BitXor, RangeInclusive};
 
 use crate::base::budget::Budget;
 use crate::base::convert::Convert;
 use crate::base::diagnostic::Result;
-use crate::solve::values::walsh_hadamard;
+use crate::solve::nim_sums::walsh_hadamard;
 
 /// A mask is used if at most one heap in this many is rare.
 const RARITY: usize = 12;
-/// Splits marked for each possible value, with a sparse space and without.
-const SAMPLES: (usize, usize) = (1, 12);
-/// Values that are looked for together, when nothing bounds the mex.
+/// How many splits are marked for each possible value, with a sparse space and without one.
+const SAMPLES_IF_SPARSE: usize = 1;
+const SAMPLES_OTHERWISE: usize = 12;
+/// How many values are looked for in one scan of the splits, when there is no sparse space.
 const BATCH: usize = 4;
-/// Values compared without a branch.
+/// How many splits are compared with a value without a branch.
 const BLOCK: usize = 128;
 
 /// A type that values are stored in: the narrower, the more fit in a vector.
@@ -26,18 +29,19 @@ pub trait Lane: Copy + Sync + Default + Eq + BitXor<Output = Self> + Into<u32> +
 
 impl<T: Copy + Sync + Default + Eq + BitXor<Output = T> + Into<u32> + TryFrom<u32>> Lane for T {}
 
+/// The values of the heaps so far, arranged for scanning splits.
 #[derive(Default)]
 pub struct Pairs<T> {
     values: Vec<T>,
-    /// The same, from the end of this list backward, so that both heaps of a split are read forward.
+    /// `values` in reverse order, ending at the end of this list, so that both heaps of a split are read forward.
     backward: Vec<T>,
     space: Option<SparseSpace>,
     /// The rare heaps, ascending, with their values.
     rare: Vec<(u32, T)>,
 }
 
-/// A heap of n is rare if its value has an even number of the bits of `mask`, or an odd number if
-/// the space alternates and n + `phase` is odd.
+/// A rule that sorts heaps into rare and common. A heap of n stones is rare if its value shares an even number of bits
+/// with `mask`. If the space `alternates` and n + `phase` is odd, the heap is rare if that number is odd.
 #[derive(Clone, Copy)]
 struct SparseSpace {
     mask: u32,
@@ -55,14 +59,16 @@ impl SparseSpace {
 pub struct Splits {
     pub total: usize,
     pub smaller: RangeInclusive<usize>,
-    /// So many of the least even ones are marked. Nearly even splits repeat each other's values far more.
+    /// This many splits are marked, starting with the most uneven. Nearly even splits repeat each other's values far
+    /// more often.
     pub sample: usize,
 }
 
 impl<T: Lane> Pairs<T> {
-    /// Adds the next heap. Returns whether its value fits.
+    /// Adds the value of the next heap. Returns false, and adds nothing, if the value does not fit in `T`.
     pub fn push(&mut self, value: u32, budget: &Budget) -> Result<bool> {
-        let (Ok(narrow), size) = (T::try_from(value), self.values.len()) else { return Ok(false) };
+        let Ok(narrow) = T::try_from(value) else { return Ok(false) };
+        let size = self.values.len();
         if size == self.backward.len() {
             budget.grow(&mut self.values, 1)?;
             self.backward = budget.filled(T::default(), self.values.capacity())?;
@@ -78,8 +84,9 @@ impl<T: Lane> Pairs<T> {
         Ok(true)
     }
 
-    /// Chooses the mask under which fewest heaps are rare, and returns whether it is used. All values
-    /// are below `width`. If every split takes a number of stones of one parity, that is `phase`.
+    /// Chooses the sparse space in which the fewest heaps are rare, and returns whether it is sparse enough to be used.
+    /// All values are below `width`. If the stones that a split takes always have the same parity, `phase` is that
+    /// parity.
     pub fn choose_space(&mut self, width: usize, phase: Option<usize>, eager: bool) -> bool {
         let mut counts = vec![0i64; 2 * width];
         for (size, &value) in self.values.iter().enumerate() {
@@ -104,9 +111,10 @@ impl<T: Lane> Pairs<T> {
 
     /// How many splits of one heap are best marked before any value is looked for, if all are below `width`.
     pub fn sample(&self, width: usize) -> usize {
-        width * if self.space.is_some() { SAMPLES.0 } else { SAMPLES.1 }
+        width * if self.space.is_some() { SAMPLES_IF_SPARSE } else { SAMPLES_OTHERWISE }
     }
 
+    /// The values of the smaller heaps of some splits, and those of the matching larger heaps.
     fn halves(&self, splits: &Splits) -> (&[T], &[T]) {
         let first = self.backward.len() - 1 - (splits.total - splits.smaller.start());
         let smaller = &self.values[splits.smaller.clone()];
@@ -146,8 +154,8 @@ impl<T: Lane> Pairs<T> {
         smaller_rest.iter().zip(larger_rest).for_each(|(&a, &b)| set(a ^ b));
     }
 
-    /// The first of the ascending `candidates` that no split has which `mark` left out. They are looked for
-    /// a few at a time, in `missing`.
+    /// The first of the ascending `candidates` that is not the value of any split that `mark` left out, or `None` if
+    /// every candidate is such a value. `missing` is scratch space.
     pub fn first_missing(
         &self,
         splits: &[Splits],
@@ -193,7 +201,8 @@ impl<T: Lane> Pairs<T> {
     }
 }
 
-/// It stops once only so many values are missing.
+/// Removes from `missing` each value that is `first[i] ^ second[i]` for some i. It stops early once only `hopeless`
+/// values are left, which is how many are known not to occur.
 #[multiversion::multiversion(targets("x86_64+avx2+popcnt"))]
 fn strike<T: Lane>(first: &[T], second: &[T], missing: &mut Vec<u32>, hopeless: usize) {
     #[inline(always)]

@@ -8,22 +8,23 @@ pub struct Period {
     pub length: usize,
     /// The least n from which on G(n + length) follows from G(n).
     pub start: usize,
+    /// The saltus: what each period adds to the values. It is 0 for a plain period.
     pub rise: i64,
 }
 
-/// Why a repetition goes on for ever, in a game whose moves take at most this many stones.
+/// A theorem that shows that a repetition goes on for ever. Each variant holds t, the most stones that a move takes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Theorem {
-    /// No move splits a heap, so each value is decided by so many before it.
+    /// No move splits a heap, so each value is decided by the t values before it.
     Window(usize),
     /// Guy and Smith: for an octal code it is enough that G(n + p) = G(n) for n₀ ≤ n < 2n₀ + p + t, with n₀ ≥ 1.
     GuySmith(usize),
 }
 
 impl Theorem {
-    /// The theorem that serves a rule, if it is a finite octal code.
+    /// The theorem that applies to a rule, or `None` if the rule is not a finite octal code.
     pub fn of(code: &HeapCode) -> Option<Theorem> {
-        // On a machine with narrow addresses a sequence that is long enough for a larger limit would not fit.
+        // If the limit does not fit in a `usize`, no sequence that is long enough for a proof would fit in memory.
         let most = usize::try_from(code.octal_limit()?).ok()?;
         Some(if code.in_general().families.iter().any(|family| family.heaps == 2) {
             Theorem::GuySmith(most)
@@ -32,7 +33,8 @@ impl Theorem {
         })
     }
 
-    /// The least period that these values prove, or else a length that a proof is sure to need.
+    /// The least period that these values prove. If they prove no period, the error is a number of values that any
+    /// proof needs.
     pub fn apply<T: PartialEq>(self, values: &[T]) -> Result<Period, usize> {
         let mut soonest = usize::MAX;
         for (length, matched) in repeats(values).into_iter().enumerate().skip(1) {
@@ -51,7 +53,8 @@ impl Theorem {
     }
 }
 
-/// A period, plain or arithmetic, that fills the second half of `values` and shows at least three times.
+/// A plain or arithmetic period that fills the second half of `values` and shows at least three times, or `None` if
+/// there is no such period.
 pub fn observed(values: &[u32]) -> Option<Period> {
     let steps: Vec<i64> = values.windows(2).map(|pair| i64::from(pair[1]) - i64::from(pair[0])).collect();
     let mut lengths = repeats(&steps).into_iter().enumerate().skip(1);

@@ -12,10 +12,13 @@ use crate::base::tuning::Method;
 use crate::plan::{Family, HeapCode};
 use crate::solve::{Game, Space};
 
-/// For each move that may be listed, the whole sequence would have this many sizes.
+/// One move may be listed for every this many sizes that the whole sequence would have.
 const SPARSENESS: i64 = 256;
-/// With fewer moves allowed than the first, the sequence is short. The second bounds the time lost in trying.
-const MOVES: (i64, i64) = (1 << 8, 1 << 20);
+/// If fewer moves than this would be allowed, the whole sequence is short, and is worked out instead.
+const MIN_MOVES: i64 = 1 << 8;
+/// The most moves that are listed. It bounds the time that a failed attempt loses.
+const MAX_MOVES: i64 = 1 << 20;
+/// The most bytes that an attempt with a limited number of moves may use.
 const MEMORY: usize = 128 << 20;
 /// Ends each replacement in a list of them.
 const END: i64 = -1;
@@ -31,19 +34,21 @@ pub struct SparseHeaps {
 /// A heap that waits for the values of those that it can become.
 struct Frame {
     heap: i64,
-    /// Where its replacements start in the list, and how far their heaps are known.
+    /// Where its replacements start in the list.
     first: usize,
+    /// Every heap in its replacements before this index of the list has been solved.
     known: usize,
 }
 
 impl SparseHeaps {
-    /// How many moves are worth listing, in the hope that a heap of `largest` stones reaches few others.
-    /// It is `None` if the whole sequence is short, or if the code shows that most sizes are reached.
+    /// How many moves are worth listing, in the hope that a heap of `largest` stones reaches few others. Gives `None`
+    /// if the whole sequence is short, if the code shows that most sizes are reached, or if the method is switched off.
+    /// Heaps that are tuples have no sequence, so they get no limit.
     pub fn allowance(game: &Game, code: &HeapCode, largest: i64) -> Option<usize> {
-        let allowed = if game.engine.is_eager() { 24 } else { (largest / SPARSENESS).min(MOVES.1) };
+        let allowed = if game.engine.is_eager() { 24 } else { (largest / SPARSENESS).min(MAX_MOVES) };
         let is_dense =
             |family: &Family| family.heaps > 1 || family.heaps == 1 && largest / family.takes.start() > allowed;
-        let is_short = allowed < MOVES.0 && !game.engine.is_eager();
+        let is_short = allowed < MIN_MOVES && !game.engine.is_eager();
         let is_hopeless = is_short || code.at(largest).families.iter().any(is_dense);
         let allowed = if game.scheme.has_sequence() || !game.scheme.is_on_heaps() {
             usize::try_from(allowed).ok().filter(|_| !is_hopeless)
@@ -53,8 +58,8 @@ impl SparseHeaps {
         allowed.filter(|_| game.engine.allows(Method::SparseHeaps))
     }
 
-    /// The values of all that `sizes` reach, or `None` if those have more than `allowed` moves.
-    /// On `piles` the code must cover every move.
+    /// The values of all the heaps that `sizes` can reach, or `None` if those have more than `allowed` moves or a
+    /// family of the code splits one of them. On `piles` the code must cover every move.
     pub fn of(
         game: &Game,
         code: &HeapCode,
@@ -99,7 +104,8 @@ impl SparseHeaps {
         heaps.iter().fold(0, |sum, heap| sum ^ self.values[heap])
     }
 
-    /// What may replace `heap` so that the value becomes `wanted`, which is less than its own.
+    /// The heaps that a move may leave in place of `heap` so that the value becomes `wanted`, which must be less than
+    /// the heap's own.
     pub fn replacement(&mut self, heap: i64, wanted: u32, budget: &Budget) -> Result<Vec<i64>> {
         let mut list = Vec::new();
         self.allowed = usize::MAX;
@@ -108,7 +114,8 @@ impl SparseHeaps {
         Ok(found.expect("every value below a position's own is that of an option").to_vec())
     }
 
-    /// Appends the replacements of a heap. It is false if they are too many, or if a family splits the heap.
+    /// Appends the replacements of a heap to `list`. Returns false if they are too many, or if a family splits the
+    /// heap.
     fn list(&mut self, heap: i64, list: &mut Vec<i64>, budget: &Budget) -> Result<bool> {
         let code = self.code.at(heap);
         if code.families.iter().any(|family| family.heaps > 1) {

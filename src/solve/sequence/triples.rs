@@ -1,4 +1,5 @@
-//! The values of the ways to split a heap in three, as hexadecimal games do: one heap, and a set for the other two.
+//! The values of the ways to split a heap in three, as hexadecimal games do. Each is the value of the smallest heap,
+//! xor a value from the stored set for splitting the rest in two.
 
 use crate::base::budget::Budget;
 use crate::base::diagnostic::Result;
@@ -27,7 +28,8 @@ impl Triples {
             splits.for_each(|value| set[value / 64] |= 1 << (value % 64));
             self.pairs.push(set);
         }
-        // The high bits of a value move whole words, and its low six bits choose the set that they go to.
+        // To xor a whole bit set with a value: the high bits of the value permute the words at once. The xor with its
+        // low six bits is put off, by keeping one set for each choice of those bits.
         let mut gathered = vec![0; 64 * words];
         for (small, &value) in values.iter().enumerate().take(total / 3 + 1).skip(1) {
             let set = &mut gathered[value as usize % 64 * words..][..words];

@@ -1,8 +1,8 @@
 //! A walk for rules whose options come in long runs of evenly spaced keys, as when any number of stones may be taken.
 //!
-//! The runs of different positions overlap. So each is cut into aligned blocks of 16, 32, 64, … keys, and the values in
-//! a block are summarised once. A position then costs about the logarithm of its number of moves.
-//! Values that are too large for a summary come from a sliding window.
+//! The runs of different positions overlap. So each run is cut into aligned blocks of 16, 32, 64, … keys, and the
+//! values in a block are summarised once, as in a segment tree. A position then costs about the logarithm of its number
+//! of moves. Values that are too large for a summary come from a sliding window.
 
 use std::collections::HashMap;
 
@@ -21,7 +21,7 @@ use crate::solve::{Census, Values};
 /// The fewest keys in a block. In tests it is small, so that small games have blocks.
 const LEAST_BLOCK: u64 = if cfg!(test) { 2 } else { 16 };
 
-/// The values that some positions have, as far as they are below 128.
+/// The normal and the misère values below 128 that some positions have, as bit sets, and the positions' kinds.
 #[derive(Clone, Copy, Default)]
 struct Summary {
     normal: u128,
@@ -29,22 +29,23 @@ struct Summary {
     kinds: Kinds,
 }
 
-/// The values that a summary can hold. In tests they are few, so that small games have larger ones.
+/// A summary gives a mex only if the mex is below this. In tests it is small, so that small games have larger values.
 const SUMMARISED: u32 = if cfg!(test) { 4 } else { 128 };
 
 /// What is kept from one walk to the next.
 #[derive(Default)]
 pub struct Blocks {
-    /// They can be made again, so they are dropped whenever they outnumber half the positions.
+    /// The summary of each block. Summaries can be made again, so all are dropped when they far outnumber half the
+    /// positions.
     summaries: HashMap<KeyRun, Summary, FixedState>,
     window: Window,
 }
 
 /// A position or a block on the line that is being walked.
 struct Frame {
-    /// A position is a run of one key.
+    /// The keys of the block. A position is a run of one key.
     own: KeyRun,
-    /// The key of the position, or of the one among whose options the block was met.
+    /// The key of the position; for a block, the key of the position among whose options the block was met.
     origin: u64,
     options: u64,
     /// Its options or blocks that are not yet in the summary are those in `waiting` from this index on.
@@ -83,7 +84,7 @@ impl Summary {
 }
 
 impl<'a> BlockWalk<'a> {
-    /// Play must be known to end.
+    /// A walk that adds to `store`. Play must be known to end.
     pub fn new(
         mover: &'a mut Mover,
         store: &'a mut Store,
@@ -91,10 +92,21 @@ impl<'a> BlockWalk<'a> {
         fuel: u64,
         budget: &'a Budget,
     ) -> Self {
-        let (frames, waiting, keys, runs, judge) = Default::default();
-        BlockWalk { mover, store, blocks, budget, frames, waiting, keys, runs, judge, fuel }
+        BlockWalk {
+            mover,
+            store,
+            blocks,
+            budget,
+            frames: Vec::new(),
+            waiting: Vec::new(),
+            keys: Vec::new(),
+            runs: Vec::new(),
+            judge: Judge::default(),
+            fuel,
+        }
     }
 
+    /// Solves `root` and all below it, unless the fuel runs out, and counts the new positions in `census`.
     pub fn solve(&mut self, root: u64, census: &mut Census<u128>) -> Result<()> {
         if self.fuel == 0 || self.store.get::<1>(&[root]) != Record::NONE {
             return Ok(());
@@ -105,7 +117,7 @@ impl<'a> BlockWalk<'a> {
                 self.leave(census)?;
                 continue;
             };
-            // It may have been solved under an earlier option.
+            // The position or block may have been solved meanwhile, below an earlier option.
             let is_known = match next.count {
                 1 => Some(self.store.get::<1>(&[next.first]))
                     .filter(|&record| record != Record::NONE)
@@ -193,7 +205,7 @@ impl<'a> BlockWalk<'a> {
         self.store.insert::<1>(&key, Record::new(values)?, self.budget)
     }
 
-    /// For a position whose options are all solved, and whose values are too large for a summary.
+    /// The values of a position whose options are all solved, and whose mex is too large for a summary.
     fn large_values(&mut self, key: u64) -> Result<Values> {
         self.keys.clear();
         self.runs.clear();

@@ -12,13 +12,14 @@ use crate::solve::search::Automorphisms;
 use crate::solve::values::Judge;
 use crate::solve::{Census, Property, Scope, Solved, SolvedScope, Space, Values, Visit};
 
+/// Finds the Grundy values of positions by a walk, and keeps them for later questions.
 pub struct Explorer {
     walk: Walk<Impartial>,
-    /// If options come in long runs, the walk goes by blocks of them.
+    /// The state of the walk by blocks, or `None` unless options come in long runs of keys.
     blocks: Option<Blocks>,
 }
 
-/// A position's record is its two Grundy values and its marks.
+/// The [`Valuation`] of impartial games: a position's record is its two Grundy values and its marks.
 #[derive(Clone)]
 struct Impartial {
     space: Space,
@@ -34,7 +35,8 @@ impl Explorer {
         }
     }
 
-    /// For a survey the automorphisms must fix the start.
+    /// An explorer that gives each position's values to all its images too. For a survey the automorphisms must fix the
+    /// start.
     pub fn with_automorphisms(space: Space, automorphisms: Arc<Automorphisms>) -> Explorer {
         let mut walk = Explorer::new(space).walk;
         walk.automorphisms = automorphisms;
@@ -45,7 +47,7 @@ impl Explorer {
         self.walk.automorphisms.order() > 1
     }
 
-    /// Solves a scope, unless that takes more than about `fuel` moves.
+    /// The census and the values of a scope, or `None` if they take more than about `fuel` moves.
     pub fn survey(mut self, start: &Position, scope: Scope, fuel: u64, budget: &Budget) -> Result<Option<SolvedScope>> {
         let start = self.walk.game.space.key(start);
         let roots = if scope == Scope::All { self.walk.game.space.all_from(&start, budget)? } else { start };
@@ -66,8 +68,8 @@ impl Explorer {
         Ok(self.values_within(position, u64::MAX, budget)?.expect("a walk without a limit ends"))
     }
 
-    /// The values, or `None` if they take more than `fuel` moves, counting those of all earlier calls.
-    /// That does not depend on the number of threads. What has been solved is kept.
+    /// The values of a position, or `None` if they take more than `fuel` moves, counting the moves of all earlier
+    /// calls. Which of the two is given does not depend on the number of threads. What has been solved is kept.
     pub fn values_within(&mut self, position: &Position, fuel: u64, budget: &Budget) -> Result<Option<Values>> {
         let key = self.walk.game.space.key(position);
         let is_finished = self.stored(&key).is_some() || self.solve_all(&key, fuel, budget)?.1;
@@ -77,7 +79,7 @@ impl Explorer {
     /// Whether a walk of about `fuel` moves meets a position at which flatness fails.
     pub fn soon_breaks_flatness(mut self, start: &Position, fuel: u64, budget: &Budget) -> Result<bool> {
         let key = self.walk.game.space.key(start);
-        // Which positions a walk has met by then would depend on the threads.
+        // Use one thread, or else the positions met before the fuel runs out would depend on the threads.
         let (census, _) = self.solve_all(&key, fuel, &budget.with_threads(1))?;
         Ok(!census.widen().is(Property::Flat))
     }
@@ -86,12 +88,13 @@ impl Explorer {
         self.walk.get(key).map(Record::values)
     }
 
-    /// The images of a position count as work, but cost no moves.
+    /// The walk's limit on work for `fuel` moves. The walk counts a position's images as work although they cost no
+    /// moves, so the limit grows with the number of symmetries.
     fn work_for(&self, fuel: u64) -> u64 {
         fuel.saturating_mul(self.walk.automorphisms.order() as u64)
     }
 
-    /// Gives the census of what it has newly solved, and whether that is all.
+    /// Solves `roots`. Gives the census of the newly solved positions, and whether the walk finished within its fuel.
     fn solve_all(&mut self, roots: &[u64], fuel: u64, budget: &Budget) -> Result<(Census<u128>, bool)> {
         let allowed = self.work_for(fuel);
         let Walk { game, store, spent, .. } = &mut self.walk;

@@ -16,14 +16,15 @@ use crate::solve::Census;
 use crate::solve::search::Automorphisms;
 
 /// The work that one thread does before the others join it. In tests it is little, so that small games are shared.
-const ALONE: u64 = if cfg!(test) { 1 << 6 } else { 1 << 17 };
+const WORK_BEFORE_THREADS: u64 = if cfg!(test) { 1 << 6 } else { 1 << 17 };
 
+/// A walk over one game, with the table of all that it has solved.
 pub struct Walk<V> {
     pub game: V,
     pub(super) store: Store,
     may_cycle: bool,
-    /// Each position that it solves gives its record to its images in these. A census counts the images too, so for
-    /// one they must fix the start.
+    /// Each solved position gives its record to its images under these symmetries. A census counts the images too, so
+    /// for a census the symmetries must fix the start.
     pub automorphisms: Arc<Automorphisms>,
     /// The moves of all the positions that it has solved, and a few more for each position.
     pub spent: u64,
@@ -35,7 +36,7 @@ impl<V: Valuation> Walk<V> {
         Walk { store, may_cycle: game.space().may_cycle(), game, automorphisms: Arc::default(), spent: 0 }
     }
 
-    /// The record of a key, if it has been solved.
+    /// The record of a key, or `None` if the key has not been solved.
     #[inline]
     pub fn get(&self, key: &[u64]) -> Option<Record> {
         Some(self.store.get::<0>(key)).filter(|&record| record != Record::NONE)
@@ -46,12 +47,13 @@ impl<V: Valuation> Walk<V> {
         self.store.capacity() as u64
     }
 
-    /// The keys in some of those, with their records.
+    /// The keys in some slots of the table, with their records.
     pub fn entries(&self, slots: Range<u64>) -> impl Iterator<Item = (SmallVec<[u64; 2]>, Record)> {
         slots.filter_map(|index| self.store.slot::<0>(index.to_usize()))
     }
 
-    /// Solves some keys, unless `spent` passes `allowed`. Gives the census of what is newly solved, and whether that is all.
+    /// Solves `roots`, unless `spent` passes `allowed` first. Gives the census of the newly solved positions, and
+    /// whether the walk finished.
     pub fn solve(&mut self, roots: &[u64], allowed: u64, budget: &Budget) -> Result<(Census<u128>, bool)> {
         let threads = if self.game.space().may_be_shared() { budget.threads() } else { 1 };
         match self.in_rounds(roots, allowed, threads, budget) {
@@ -63,7 +65,8 @@ impl<V: Valuation> Walk<V> {
         }
     }
 
-    /// Each round ends when the table must grow, or when it is time for the other threads to join.
+    /// Does the work of [`Walk::solve`]. A round ends when the table must grow, or when it is time for the other
+    /// threads to join.
     fn in_rounds(
         &mut self,
         roots: &[u64],
@@ -74,10 +77,10 @@ impl<V: Valuation> Walk<V> {
         let mut walkers = vec![Walker::new(0)];
         let mut copies = Vec::new();
         let next_root = AtomicUsize::new(0);
-        let in_company_from = if threads > 1 { self.spent.saturating_add(ALONE) } else { u64::MAX };
+        let parallel_from = if threads > 1 { self.spent.saturating_add(WORK_BEFORE_THREADS) } else { u64::MAX };
         let words = self.game.space().words();
         let is_finished = loop {
-            let limit = if walkers.len() == 1 { allowed.min(in_company_from) } else { allowed };
+            let limit = if walkers.len() == 1 { allowed.min(parallel_from) } else { allowed };
             let round = Round {
                 store: &self.store,
                 automorphisms: &self.automorphisms,

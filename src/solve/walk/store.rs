@@ -28,11 +28,12 @@ pub struct Store {
     words: usize,
     /// The table has 2 to the power of this many slots.
     bits: u32,
-    /// How many keys it has. Whoever adds to a shared table brings this up to date afterwards.
+    /// The number of keys. Whoever adds to a shared table must bring this up to date afterwards.
     pub len: usize,
 }
 
-/// What is known of a position in one word, or zero for none. Bit 7 is never set. In an impartial game it is [`Values`].
+/// What is known of a position, in one word, or zero if the position is unsolved. Bit 7 is never set. In an impartial
+/// game the word packs a [`Values`].
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Record(pub u64);
 
@@ -88,12 +89,14 @@ impl Store {
         &self.slots[index * (words + 1)..][..=words]
     }
 
+    /// The slot at which the probe for `key` starts.
     #[inline(always)]
     pub fn home<const WORDS: usize>(&self, key: &[u64]) -> usize {
         (hash(&key[..width::<WORDS>(self.words)]) >> (64 - self.bits)) as usize
     }
 
-    /// Starts to fetch the slot of `key`, so that the cache misses of one position's options overlap. It gives that slot.
+    /// Starts to fetch the home slot of `key`, so that the cache misses of one position's options overlap. Gives that
+    /// slot's index.
     #[inline(always)]
     pub fn prefetch<const WORDS: usize>(&self, key: &[u64]) -> usize {
         let home = self.home::<WORDS>(key);
@@ -104,12 +107,13 @@ impl Store {
         home
     }
 
+    /// The record of `key`, or [`Record::NONE`] if the table does not have the key.
     #[inline(always)]
     pub fn get<const WORDS: usize>(&self, key: &[u64]) -> Record {
         self.get_from::<WORDS>(self.home::<WORDS>(key), key)
     }
 
-    /// The same for a key whose home is known.
+    /// Like [`Store::get`], for a key whose home slot `index` is already known.
     #[inline(always)]
     pub fn get_from<const WORDS: usize>(&self, mut index: usize, key: &[u64]) -> Record {
         loop {
@@ -152,7 +156,8 @@ impl Store {
         Ok(())
     }
 
-    /// A key's home is its hash's high bits, so the threads fill different parts of the new table.
+    /// Doubles the table. A key's home slot is the high bits of its hash, so the threads fill different parts of the
+    /// new table.
     #[cold]
     pub fn grow<const WORDS: usize>(&mut self, budget: &Budget) -> Result<()> {
         let larger = Store { slots: budget.zeroed(2 * self.slots.len())?, bits: self.bits + 1, ..*self };

@@ -13,11 +13,13 @@ use crate::solve::cycle::cycle_error;
 use crate::solve::keys::{hash, width};
 use crate::solve::search::{Automorphisms, Images};
 
-/// Moves between two looks at the budget, and at the other threads. In tests they are few, so that small games pause.
+/// How many moves are made between two checks of the budget and of the other threads. In tests they are few, so that
+/// small games pause.
 const POLL: u64 = if cfg!(test) { 1 << 5 } else { 1 << 12 };
-/// A position is as much work as so many moves, beside its own.
+/// A position counts as this many moves of work, in addition to its own moves.
 const WORK_PER_POSITION: u64 = 4;
-/// A helper leaves a line that is longer than this to the first thread. Such a game is too narrow to share.
+/// A helper, which is any thread but the first, stops if its line of play grows longer than this. Such a game is too
+/// narrow to share.
 const LONGEST_SHARED_LINE: usize = 1 << 14;
 
 /// What the threads share until the next pause.
@@ -28,8 +30,9 @@ pub struct Round<'a> {
     pub roots: &'a [u64],
     /// The index of the first root that no thread has taken.
     pub next_root: &'a AtomicUsize,
-    /// The slots that may still be filled, and how many a thread takes at a time.
+    /// How many slots of the table may still be filled.
     pub room: AtomicUsize,
+    /// How many of those slots a thread reserves at a time.
     pub share: usize,
     /// The work of all the positions that have been solved. The round ends once it passes `allowed`.
     pub spent: AtomicU64,
@@ -38,7 +41,7 @@ pub struct Round<'a> {
     pub budget: &'a Budget,
 }
 
-/// Why a thread's round ended.
+/// Why a thread stopped working in a round.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pause {
     /// Nothing is left for it to do.
@@ -49,7 +52,7 @@ pub enum Pause {
     Asked,
 }
 
-/// The line of play being walked lives on the heap, for it can be 10⁷ moves long.
+/// One thread's line of play. It lives on the heap, because it can be 10⁷ moves long.
 #[derive(Default)]
 #[repr(align(128))]
 pub struct Walker {
@@ -62,16 +65,19 @@ pub struct Walker {
     frames: Vec<Frame>,
     homes: Vec<usize>,
     images: Images,
-    /// Of the positions that this thread was the first to solve.
+    /// The census of the positions that this thread was the first to solve.
     pub census: Census<u128>,
-    /// The slots that it has filled in this round, and those that it may still fill.
+    /// How many slots this thread has filled in this round.
     pub added: usize,
+    /// How many slots this thread has reserved and not yet filled.
     room: usize,
-    /// Since the last look at the budget: positions, their work, and the part of that which was new to the table.
+    /// The positions entered since the last check of the budget.
     positions: u64,
+    /// The work done since the last check of the budget.
     work: u64,
+    /// The work, since the last check of the budget, on positions that were new to the table.
     new_work: u64,
-    /// How many more positions it has solved in vain than first.
+    /// In this round: the positions that this thread solved after another thread had, less those that it solved first.
     repeats: i64,
 }
 
@@ -97,7 +103,8 @@ impl Walker {
         self.repeats = 0;
         let pause = self.walk::<WORDS>(game, round);
         round.spent.fetch_add(std::mem::take(&mut self.new_work), Relaxed);
-        // With one root, whoever solves it has left nothing for the others.
+        // With one root, the first thread finishes only once the root is solved, and then nothing is left for the
+        // others.
         if pause != Ok(Pause::Finished) || round.roots.len() == game.space().words() && self.seed == 0 {
             round.is_over.store(true, Relaxed);
         }
@@ -132,7 +139,7 @@ impl Walker {
                 let option = frame.next_option + skipped;
                 frame.next_option = option + 1;
                 key[..words].copy_from_slice(&self.keys[option * words..][..words]);
-                // It may have been solved under an earlier option, or by another thread.
+                // The option may have been solved meanwhile, below an earlier option or by another thread.
                 self.records[option] = round.store.get::<WORDS>(&key);
                 if self.records[option] == Record::NONE {
                     self.enter::<WORDS, _>(option, &key, game, round)?;
@@ -149,6 +156,7 @@ impl Walker {
         }
     }
 
+    /// Reports progress, and gives the reason to pause, or `None` if this thread should go on.
     fn poll(&mut self, round: &Round, is_one_root: bool) -> Result<Option<Pause>> {
         round.budget.advance(std::mem::take(&mut self.positions))?;
         let new_work = std::mem::take(&mut self.new_work);
@@ -179,7 +187,8 @@ impl Walker {
         let Round { store, budget, .. } = round;
         let words = width::<WORDS>(key.len());
         let first_option = self.records.len();
-        // Once a walk has gone round it goes round the same way for ever, so one comparison finds that (Brent's method).
+        // A walk that has entered a cycle follows it for ever, so one comparison for each position finds the cycle
+        // (Brent's method).
         if let Some(halvings) = self.frames.len().checked_ilog2().filter(|_| round.may_cycle) {
             let cycle = self.frames[(1 << halvings) - 1..].iter().map(|frame| &self.keys[frame.own * words..][..words]);
             if cycle.clone().next().is_some_and(|first| first.iter().eq(key)) {

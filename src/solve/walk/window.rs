@@ -1,4 +1,4 @@
-//! The values of the options of one position after another, where those come in runs that move only a little.
+//! A sliding window over runs of options, for consecutive positions whose runs differ only a little.
 //!
 //! Only the keys that enter or leave a run are looked up, so a position costs the same however many moves it has.
 
@@ -9,19 +9,19 @@ use crate::plan::KeyRun;
 use crate::solve::Values;
 use crate::solve::values::Kinds;
 
-/// Runs are near if at most this share of their keys is different.
+/// Two lists of runs are *near* if at most one key in this many differs.
 const NEAR: u64 = if cfg!(test) { 1 } else { 8 };
 
 #[derive(Default)]
 pub struct Window {
-    /// Those of the last position that was given to it.
+    /// The runs of the last position that was given to the window.
     runs: Vec<KeyRun>,
-    /// The values of their keys, or `None` if they were far from those before them.
-    held: Option<Held>,
+    /// The values of the keys in `runs`, or `None` if those runs were not near the runs before them.
+    counts: Option<ValueCounts>,
 }
 
 #[derive(Default)]
-struct Held {
+struct ValueCounts {
     normal: Multiset,
     misere: Multiset,
     /// For each bit of [`Kinds`], how many options have it.
@@ -29,38 +29,39 @@ struct Held {
 }
 
 impl Window {
-    /// Whether the last position was solved by sliding, so that the next may well be.
+    /// Whether the window holds the values of its runs, so that the next position may be solved by sliding.
     pub fn is_sliding(&self) -> bool {
-        self.held.is_some()
+        self.counts.is_some()
     }
 
-    /// The values of a position whose options are `singles` and `runs`. It is `None` unless the window is sliding, these
+    /// The values of a position whose options are `singles` and `runs`; or `None` unless the window is sliding, these
     /// runs are near its own, and all the options are solved.
     pub fn slide(&mut self, singles: &[u64], runs: &[KeyRun], store: &Store) -> Option<Values> {
         let values = |key: u64| Some(store.get::<1>(&[key])).filter(|&it| it != Record::NONE).map(Record::values);
-        let held = self.held.as_mut().filter(|_| are_near(&self.runs, runs))?;
+        let counts = self.counts.as_mut().filter(|_| are_near(&self.runs, runs))?;
         let entering = || outside(runs, &self.runs).flat_map(KeyRun::keys).chain(singles.iter().copied());
         entering().try_for_each(|key| values(key).map(drop))?;
         Method::Windows.note();
-        entering().filter_map(values).for_each(|option| held.insert(option));
-        outside(&self.runs, runs).flat_map(KeyRun::keys).filter_map(values).for_each(|option| held.remove(option));
-        let own = held.judge();
-        singles.iter().filter_map(|&key| values(key)).for_each(|option| held.remove(option));
+        entering().filter_map(values).for_each(|option| counts.insert(option));
+        outside(&self.runs, runs).flat_map(KeyRun::keys).filter_map(values).for_each(|option| counts.remove(option));
+        let own = counts.judge();
+        singles.iter().filter_map(|&key| values(key)).for_each(|option| counts.remove(option));
         runs.clone_into(&mut self.runs);
         Some(own)
     }
 
-    /// Moves to runs whose keys are all solved. It takes their values only if they are near the last ones.
+    /// Moves the window to runs whose keys are all solved. Their values are loaded only if the runs are near the
+    /// previous runs.
     pub fn jump(&mut self, runs: &[KeyRun], store: &Store) {
-        self.held = are_near(&self.runs, runs).then(Held::default);
-        if let Some(held) = &mut self.held {
-            runs.iter().flat_map(|run| run.keys()).for_each(|key| held.insert(store.get::<1>(&[key]).values()));
+        self.counts = are_near(&self.runs, runs).then(ValueCounts::default);
+        if let Some(counts) = &mut self.counts {
+            runs.iter().flat_map(|run| run.keys()).for_each(|key| counts.insert(store.get::<1>(&[key]).values()));
         }
         runs.clone_into(&mut self.runs);
     }
 }
 
-impl Held {
+impl ValueCounts {
     fn insert(&mut self, option: Values) {
         self.normal.insert(option.grundy);
         self.misere.insert(option.misere_grundy);
@@ -84,7 +85,7 @@ fn are_near(old: &[KeyRun], new: &[KeyRun]) -> bool {
     old.len() == new.len() && !new.is_empty() && NEAR * changed() <= new.iter().map(|run| run.count).sum()
 }
 
-/// The keys of each of `runs` that its partner among `others` lacks.
+/// The keys of each of `runs` that are not in the run at the same index of `others`.
 fn outside<'r>(runs: &'r [KeyRun], others: &'r [KeyRun]) -> impl Iterator<Item = KeyRun> + 'r {
     runs.iter().zip(others).flat_map(|(&run, other)| {
         let gap = run.first.abs_diff(other.first);
