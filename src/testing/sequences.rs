@@ -287,6 +287,25 @@ fn no_period_is_proved_of_a_rule_that_changes_later() {
     }
 }
 
+/// On these boards a move may also add stones or pass, and a rule may begin to do so past the end of its own board.
+#[test]
+fn no_period_is_proved_of_a_pile_that_can_grow_or_stay_later() {
+    let boards =
+        [("piles [60] loopy", "|A|", "|B|"), ("state x <= 60", "A.x", "B.x"), ("state x <= 60 loopy", "A.x", "B.x")];
+    let takes = ["a - b in {1, 2}", "exists k in 1..2: b = a - k", "a - 2 <= b < a"];
+    let late = ["a = 99 and b = a + 3", "a = 99 and b = a", "a > 10 ^ 18 and b = a + 1", "a < 5 and b = 100"];
+    for (board, before, after) in boards {
+        let period_of =
+            |rule: &str| period(&format!("{board} move m(A, B): let a = {before}: let b = {after}: {rule}"), 60);
+        for take in takes {
+            assert_eq!(period_of(take), Some((3, 0)), "{board} {take}");
+            late.iter().for_each(|late| assert_eq!(period_of(&format!("({take}) or {late}")), None, "{board} {late}"));
+        }
+    }
+    let measured = |measure| period(&format!("piles [60] measure(A): {measure} move m(A, B): ||A| - |B|| <= 2"), 60);
+    assert_eq!(["|A|", "||A| - 99| * -1"].map(measured), [Some((3, 0)), None]);
+}
+
 /// A random number that grows with `h`, or is constant, on a scale up to 2⁶².
 fn far_number(rng: &mut fastrand::Rng, depth: u32) -> String {
     if depth == 0 {

@@ -11,7 +11,7 @@ use crate::base::budget::Budget;
 use crate::base::tuning::{Method, Tuning};
 use crate::eval::Scheme;
 use crate::plan::lower::formula::{Formula, Steps, most_heaps};
-use crate::plan::term::{Layout, States, Term};
+use crate::plan::term::{Layout, Rewriter, Term};
 
 /// The first examination is of heaps up to this size. Terms must be able to add several of them.
 const LARGEST: i64 = 1 << 58;
@@ -134,22 +134,32 @@ impl HeapCode {
     }
 }
 
-/// Whether every size of a pile is a position, and no move makes it larger, however large the board is made.
+/// Whether every size of a pile is a position, and every move makes the pile smaller, however large the board is made.
 fn is_plain_pile(scheme: &Scheme, layout: Layout, pile: usize, tuning: Tuning, budget: &Budget) -> bool {
-    let may_grow = scheme.has_measure();
+    let may_grow = scheme.module.may_grow();
     if scheme.module.positions.is_empty() && !may_grow {
         return true;
     }
-    let Some(formula) = Formula::new(scheme, Layout { shrinking: !may_grow, ..layout }, Steps::Moves, tuning, budget)
-    else {
-        return false;
-    };
+    let may_stay = scheme.module.may_return();
+    let largest = layout.before[pile].1;
+    let layout = Layout { shrinking: !may_grow, may_stay, ..layout };
+    let Some(formula) = Formula::new(scheme, layout, Steps::Moves, tuning, budget) else { return false };
     let Formula { mut terms, is_position, clauses, .. } = formula;
     let (clauses, fault) = clauses.into_parts();
-    let grows = terms.in_states(pile, States::ADDED);
-    is_position == Term::TRUE
-        && fault == Term::FALSE
-        && clauses.into_iter().all(|it| terms.and([it, grows]) == Term::FALSE)
+    if is_position != Term::TRUE || fault != Term::FALSE {
+        return false;
+    }
+    if !may_grow {
+        return true;
+    }
+    // No clause may hold of a B that is A plus some rise. Where a player could pass, the rise may be 0.
+    let rise = terms.fresh((i64::from(!may_stay), largest));
+    let addends = [terms.before(pile), rise].map(|variable| terms.var(variable));
+    let raised = terms.sum(addends);
+    let mut rewriter = Rewriter::replacing([(terms.after(pile), raised)]);
+    let allowed = terms.or(clauses);
+    let allows_rise = rewriter.rewrite(&mut terms, allowed);
+    terms.without_loops(allows_rise) == Some(Term::FALSE) && !terms.overflowed
 }
 
 impl CodeOfHeap<'_> {
