@@ -200,3 +200,17 @@ fn a_file_that_is_cut_short_is_refused() {
         assert!(message.as_str().is_some_and(|message| message.contains(cause)), "{text}: {message}");
     }
 }
+
+#[test]
+fn no_edge_or_vertex_of_json_or_a_matrix_is_lost_in_silence() {
+    let folder = Folder::new();
+    let refusal = |source, text| folder.graph(source, text).0.as_str().unwrap_or_default().to_owned();
+    assert!(refusal("g.json", r#"{"1": [2], "1": [3]}"#).contains("two fields of one name"));
+    assert!(refusal("matrix:g", "0 1 0\n1 0 1\n0 1 0\n1 1 1\n").contains("has `0` twice"));
+    assert!(refusal("matrix:g", "a b a\n0 1 0\n1 0 1\n0 1 0\n").contains("has `a` twice"));
+    assert_eq!(folder.graph("g.json", r#"{"edges": [[1, 2]], "links": [[2, 3]]}"#), (json!([[[1, 2]], [1, 2]]), true));
+    assert_eq!(folder.graph("g.json", r#"[["01", "1"], ["1.0", "1"]]"#).0, json!([[[2, 1], [3, 1]], [1, 2, 3]]));
+    let row = |row| (0..25).map(|column| if column == (row + 1) % 25 { '1' } else { '0' }).collect::<String>() + "\n";
+    let cycle: Vec<[usize; 2]> = (1..=25).map(|vertex| [vertex, vertex % 25 + 1]).collect();
+    assert_eq!(folder.graph("matrix:g", (0..25).map(row).collect::<String>()).0[0], json!(cycle));
+}

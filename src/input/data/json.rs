@@ -20,19 +20,30 @@ impl DataFile<'_> {
             let line = self.text.lines().nth(error.line().saturating_sub(1)).unwrap_or(self.first_line());
             self.error(line, &format!("is not JSON: {error}"), "check that the file is whole")
         })?;
-        let field = |names: [&str; 2]| names.into_iter().find_map(|name| whole.get(name)?.as_array());
+        // Of two fields with one name, serde_json keeps the last. The other one's colon is then missing.
+        if whole.to_string().matches(':').count() < self.text.matches(':').count() {
+            let help = "keep one of them, or join their lists";
+            return Err(self.error(
+                self.first_line(),
+                "begins JSON in which an object has two fields of one name",
+                help,
+            ));
+        }
+        let first_list = |names: [&'static str; 2]| names.into_iter().find(|name| whole[name].is_array());
+        let edges = first_list(["edges", "links"]);
+        let nodes = first_list(["nodes", "vertices"]);
+        let field = |name: Option<&str>| whole[name?].as_array();
         let mut data = Data::default();
-        if let Some(rows) = whole.as_array().or(field(["edges", "links"])) {
-            let is_read = |(name, value): &(&String, &Json)| match name.as_str() {
-                "edges" | "links" | "nodes" | "vertices" => value.is_array(),
-                name => ["directed", "multigraph", "graph"].contains(&name),
+        if let Some(rows) = whole.as_array().or(field(edges)) {
+            let is_read = |name: &str| {
+                [edges, nodes].contains(&Some(name)) || ["directed", "multigraph", "graph"].contains(&name)
             };
-            if let Some((name, _)) = whole.as_object().into_iter().flatten().find(|field| !is_read(field)) {
+            if let Some((name, _)) = whole.as_object().into_iter().flatten().find(|(name, _)| !is_read(name)) {
                 let message = format!("the field `{}` is not read", shorten(name, 30));
                 self.warn(self.first_line(), &message, "for vertices that are in no edge, list them all under `nodes`");
             }
             let vertex = |node: &Json| self.json_item(node.get("id").or(node.get("name")).unwrap_or(node));
-            data.vertices = field(["nodes", "vertices"]).into_iter().flatten().map(vertex).collect::<Result<_>>()?;
+            data.vertices = field(nodes).into_iter().flatten().map(vertex).collect::<Result<_>>()?;
             let known: BTreeSet<&Item> = data.vertices.iter().collect();
             for row in rows {
                 let items = self.json_row(row)?;
@@ -72,7 +83,10 @@ impl DataFile<'_> {
     fn json_item(&self, cell: &Json) -> Result<Item> {
         let number = |cell: &Json| integer(&cell.as_number()?.to_string());
         let item = match cell {
-            Json::String(text) => Item::of(text).or_else(|| Some(Item::Name(text.clone()))),
+            // The vertices "01" and "1" are different, so only the usual way to write a number stands for that number.
+            Json::String(text) => Item::of(text)
+                .filter(|item| self.width != Some(2) || !matches!(item, Item::Number(_)) || item.to_string() == *text)
+                .or_else(|| Some(Item::Name(text.clone()))),
             Json::Array(parts) => parts.iter().map(number).collect::<Option<_>>().map(Item::Tuple),
             _ => number(cell).map(Item::Number),
         };

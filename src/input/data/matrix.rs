@@ -1,6 +1,8 @@
 //! Adjacency matrices: as rows of numbers, and in NIST's Matrix Market format. An entry other than 0 is an edge from
 //! its row to its column.
 
+use std::collections::BTreeSet;
+
 use super::cells::{Item, integer, real};
 use super::{Data, DataFile, Row, drop_margin};
 use crate::base::diagnostic::Result;
@@ -25,6 +27,12 @@ impl<'a> DataFile<'a> {
         let line = header.as_ref().map_or(self.first_line(), |header| header.1);
         let vertex = |label: &String| Ok(self.items(&(vec![label.clone(); 2], line), true)?.0.swap_remove(0));
         let vertices: Vec<Item> = labels.iter().map(vertex).collect::<Result<_>>()?;
+        let mut seen = BTreeSet::new();
+        if let Some(repeated) = vertices.iter().find(|&vertex| !seen.insert(vertex)) {
+            let cause =
+                format!("is read as the labels of the columns, but has `{}` twice", shorten(&repeated.to_string(), 30));
+            return Err(self.error(line, &cause, "give a square matrix, and a different label to each column"));
+        }
         let mut edges = Vec::new();
         for (((cells, line), from), label) in rows.iter().zip(&vertices).zip(&labels) {
             let has_label = header.is_some() && cells.len() == size + 1 && cells[0] == *label;
@@ -55,9 +63,8 @@ impl<'a> DataFile<'a> {
             None => self.edge_list(),
         };
         let size = rows.len();
-        for (cells, _) in
-            rows.iter_mut().filter(|row| matches!(&row.0[..], [only] if only.len() == size && integer(only).is_some()))
-        {
+        let is_digits = |cell: &str| cell.len() == size && cell.bytes().all(|byte| byte.is_ascii_digit());
+        for (cells, _) in rows.iter_mut().filter(|row| matches!(&row.0[..], [only] if is_digits(only))) {
             *cells = cells[0].chars().map(String::from).collect();
         }
         let width = rows.last().map_or(0, |row| row.0.len());
