@@ -7,6 +7,9 @@ use std::path::{Path, PathBuf};
 use cgl::Error;
 use tempfile::NamedTempFile;
 
+/// A longer chain of symbolic links is a loop, which the system then reports.
+const MAX_LINKS: usize = 64;
+
 /// What is at a path, once links are followed.
 enum Target {
     /// A file, with its permissions, or nothing yet.
@@ -44,7 +47,10 @@ pub fn check_place(path: &Path) -> Result<(), Error> {
 }
 
 fn target(path: &Path) -> io::Result<Target> {
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_path_buf());
+    // A link to a file that is not there yet has no canonical path, so it is followed by hand.
+    let linked = |link: &PathBuf| Some(link.with_file_name("").join(link.read_link().ok()?));
+    let last_link = || std::iter::successors(Some(path.to_path_buf()), linked).take(MAX_LINKS).last();
+    let target = path.canonicalize().ok().or_else(last_link).expect("the path itself comes first");
     match fs::metadata(&target) {
         Ok(old) if old.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
         Ok(old) if !old.is_file() => Ok(Target::Stream),

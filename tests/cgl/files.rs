@@ -119,3 +119,15 @@ fn every_command_has_an_example_a_completion_and_a_place_in_the_man_page() {
         assert!(man.contains(&format!(".SS cgl {name}\n")) && script.contains(&format!("cgl,{name})")), "{name}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_file_that_is_not_there_yet_is_followed() {
+    let folder = Folder::new();
+    for (link, target, status) in [("link.dot", "missing.dot", 0), ("loop.dot", "loop.dot", 2)] {
+        std::os::unix::fs::symlink(target, folder.path(link)).expect("a link");
+        assert_eq!(folder.run(&["graph", "nim", "--at", "1,1,0", "-o", link]).status, status);
+        assert!(folder.path(link).is_symlink());
+    }
+    assert!(folder.read("missing.dot").starts_with(b"digraph"));
+}
