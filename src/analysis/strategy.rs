@@ -9,8 +9,9 @@ use crate::eval::{Position, Rule, Scheme};
 use crate::plan::{HeapCode, Layout, Mover, Outline, Steps, most_heaps};
 use crate::solve::{Engine, Game, PartizanSolution, Play, Schedule, Scope, Space, Summary, TableOutline};
 
-/// The most distinct games of a sum that are described.
-const MAX_GAMES: usize = 6;
+/// The most files of a sum whose games are described, and the most games of each file.
+const MAX_FILES: usize = 6;
+const MAX_GAMES_OF_FILE: usize = 4;
 /// Plans are shown only for moves that leave at most this many heaps.
 const MAX_HEAPS: usize = 4;
 
@@ -51,14 +52,23 @@ impl Strategy {
     ) -> Result<Vec<Strategy>> {
         let mut pending = vec![(scheme, start)];
         let mut found = Vec::<Strategy>::new();
-        while let Some((scheme, start)) = pending.pop().filter(|_| found.len() < MAX_GAMES) {
+        let mut files = 0;
+        while let Some((scheme, start)) = pending.pop().filter(|_| files < MAX_FILES) {
+            let games_of_file = found.iter().filter(|known| known.is_of_file(scheme)).count();
+            let is_new = !found.iter().any(|known| Arc::ptr_eq(&known.scheme, scheme));
             if let Position::Sum(parts) = start {
                 pending.extend(scheme.summands().iter().zip(parts).rev());
-            } else if !found.iter().any(|known| Arc::ptr_eq(&known.scheme.module, &scheme.module)) {
+            } else if is_new && games_of_file < MAX_GAMES_OF_FILE {
+                files += usize::from(games_of_file == 0);
                 found.push(Strategy::new(scheme, start, scope, engine, budget)?);
             }
         }
         Ok(found)
+    }
+
+    /// Whether its game has the same rule as `other`, perhaps with other parameters.
+    pub fn is_of_file(&self, other: &Scheme) -> bool {
+        Arc::ptr_eq(&self.scheme.module, &other.module)
     }
 
     fn new(scheme: &Arc<Scheme>, start: &Position, scope: Scope, engine: Engine, budget: &Budget) -> Result<Strategy> {

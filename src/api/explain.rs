@@ -43,7 +43,7 @@ impl Game {
         let Loaded { scheme, start } = &self.loaded;
         let mut notes = self.notes_for(scope);
         let strategies = notes.keep(Strategy::all(scheme, start, scope, self.engine, &limits.budget));
-        let accounts = strategies.map(|all| all.iter().map(Account::new).collect());
+        let accounts = strategies.map(|all| Account::all(&all));
         notes.conclude(|notes| Plan { scheme: scheme.clone(), accounts, notes })
     }
 }

@@ -20,6 +20,21 @@ pub struct Account {
 }
 
 impl Account {
+    /// The accounts of the games of a sum. A second game of one file is left out unless its obstacles are new.
+    pub fn all(strategies: &[Strategy]) -> Vec<Account> {
+        let mut kept: Vec<(&Strategy, Account)> = Vec::new();
+        for strategy in strategies {
+            let account = Account::new(strategy);
+            let repeats = |(earlier, told): &(&Strategy, Account)| {
+                earlier.is_of_file(&strategy.scheme) && account.obstacles.iter().all(|own| told.obstacles.contains(own))
+            };
+            if !kept.iter().any(repeats) {
+                kept.push((strategy, account));
+            }
+        }
+        kept.into_iter().map(|(_, account)| account).collect()
+    }
+
     pub fn new(Strategy { scheme, is_tiny, is_literal, may_cycle, outlines, structure, routes }: &Strategy) -> Account {
         let mut account =
             Account { game: scheme.show_call(), moves: Vec::new(), values: Vec::new(), obstacles: Vec::new() };

@@ -18,11 +18,12 @@ pub fn write_accounts(
     let is_sum = scheme.is_sum();
     if is_sum {
         writeln!(out)?;
-        paragraph(
-            out,
-            "",
-            "Each summand is solved alone. If all are flat, that gives everything. If not, `analyze` walks the whole product, and `solve --misere` looks for a quotient.",
-        )?;
+        let overview = if scheme.is_partizan() || scheme.is_loopy() {
+            "Where it can, `solve` finds the value of each summand alone, and adds them. `analyze` may have to walk the whole product."
+        } else {
+            "Each summand is solved alone. If all are flat, that gives everything. If not, `analyze` walks the whole product, and `solve --misere` looks for a quotient."
+        };
+        paragraph(out, "", overview)?;
     }
     for Account { game, moves, values, obstacles } in accounts {
         if is_sum {

@@ -180,3 +180,27 @@ fn the_number_of_a_pile_is_never_taken_for_the_amount() {
     let played = run(&["play", "wythoff.game", "--at", "5,7"], "take from pile 2 1 stone\n");
     assert_eq!(played.stdout.matches("Sorry").count(), 1);
 }
+
+#[test]
+fn a_typed_move_changes_only_what_it_names() {
+    let folder = crate::files::Folder::new();
+    folder.write(
+        "g.game",
+        "game g param k = 1 state pile <= 9, k <= 5 move m(A, B) changes pile: B.pile < A.pile + k - 1",
+    );
+    let file = folder.path("g.game");
+    let said = crate::run(&["play", &file.to_string_lossy(), "--at", "pile = 5, k = 2"], "pile = k\n").stdout;
+    assert!(said.contains("cgl wins") && !said.contains("k = 5"), "{said}");
+    let said = crate::run(&["play", "octal", "--at", "2,1"], "replace 2\n").stdout;
+    assert!(!said.contains("cgl moves"), "{said}");
+}
+
+#[test]
+fn a_summand_is_explained_if_its_parameters_give_it_new_obstacles() {
+    let folder = crate::files::Folder::new();
+    let rule = "move m(A, B): |A - B| <= 2 and (k = 1 or (|A[1]| * |B[2]|) mod 3 = 0)";
+    folder.write("one.game", format!("game one param k = 1 param n = 30 piles [n, 30] {rule}"));
+    folder.write("sum.game", r#"game s use "one.game" sum [one(), one(n = 31), one(k = 2)]"#);
+    let said = folder.run(&["explain", "sum.game"]).stdout;
+    assert!(said.contains("── one(k = 2") && !said.contains("n = 31"), "{said}");
+}

@@ -220,7 +220,10 @@ impl AnyBoard for Heaps {
             return Err(unclear_move());
         }
         let number = |words| self.read_heap(scheme, words, read);
-        let (old, new) = text.split_once(" by ").or(text.split_once(" into ")).unwrap_or((text, "[]"));
+        // Only `take` may leave out what the heap becomes.
+        let whole_heap = (verb == "take").then_some((text, "[]"));
+        let (old, new) =
+            text.split_once(" by ").or(text.split_once(" into ")).or(whole_heap).ok_or_else(unclear_move)?;
         let (heap, new) = match old.split_once(" from ").filter(|_| self.tuples.is_none()) {
             Some((taken, heap)) => {
                 let heap = number(heap)?;

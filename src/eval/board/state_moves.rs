@@ -30,17 +30,22 @@ impl State {
 
     /// The position after the move that `words` describes. `words` may also be a position such as `pile = 3`, in which
     /// a part that is left out stays as it is in `from`.
-    pub(super) fn move_from_words(
+    pub(super) fn move_from_words<'w>(
         &self,
         scheme: &Scheme,
         from: &Position,
-        words: &str,
+        words: &'w str,
         read: ReadPosition,
     ) -> Result<Position> {
         let mut holdings = self.holdings(from).into_owned();
         if words.contains(['=', ':']) {
             let written = read(scheme, words)?;
-            let names: Vec<&str> = words.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+            // A part is given if its name stands before `=` or `:`. Elsewhere the name may be that of a parameter.
+            let last_word = |before: &'w str| {
+                before.trim_end().trim_end_matches('"').rsplit(|c: char| !c.is_alphanumeric() && c != '_').next()
+            };
+            let names: Vec<&str> =
+                words.match_indices(['=', ':']).filter_map(|(at, _)| last_word(&words[..at])).collect();
             for (part, holding) in self.holdings(&written).iter().enumerate() {
                 if names.contains(&self.names[part].as_str()) {
                     holdings[part] = holding.clone();

@@ -34,7 +34,9 @@ pub fn subject(scheme: &Scheme, figure: &Figure) -> String {
     let positions = counted(figure.graph.positions(), "position");
     let moves = counted(figure.graph.moves(), "move");
     let origin = shorten(&compact(scheme, &figure.origin), 60);
-    let scope = if figure.scope == Scope::All {
+    let scope = if figure.scope == Scope::All && scheme.module.may_return() {
+        "the whole board".to_owned()
+    } else if figure.scope == Scope::All {
         format!("all that is below {origin}")
     } else {
         format!("all that is reachable from {origin}")
