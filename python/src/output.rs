@@ -1,10 +1,9 @@
 //! How a command ended, in the form in which Python gets it. Long lists are left out of the JSON, and cross as arrays.
 
-use std::any::Any;
 use std::io::{self, Write};
 use std::sync::Mutex;
 
-use cgl::{Diagnostic, Error, Format, Grid, Limits, Report, Sequence, Severity, Status, Sweep, Table};
+use cgl::{Diagnostic, Error, Format, Grid, Limits, Report, Severity, Status, Sweep};
 use numpy::{PyArray1, PyArrayDyn, PyArrayMethods};
 use pyo3::create_exception;
 use pyo3::exceptions::{PyException, PyValueError};
@@ -74,15 +73,14 @@ impl Output {
         }
     }
 
-    /// That of a result, or of an error with whatever partial result it has.
-    pub fn of(report: impl Report, limits: &Limits) -> Result<Output, Error> {
-        let mut output = Output::of_diagnostics(&report);
-        let Some(result) = result_in(&report) else { return Ok(output) };
+    /// The output of a result, or of an error that has a partial result.
+    pub fn of(result: impl Report + 'static, limits: &Limits) -> Result<Output, Error> {
+        let mut output = Output::of_diagnostics(&result);
         // What was known at a timeout is still wanted.
         let limits = &limits.restarted();
-        output.json = Some(if let Some(table) = downcast::<Table>(result) {
+        output.json = Some(if let Some(table) = result.as_table() {
             table.summary_json()
-        } else if let Some(sequence) = downcast::<Sequence>(result) {
+        } else if let Some(sequence) = result.as_sequence() {
             match sequence.to_array(limits) {
                 Ok(Some(values)) => {
                     output.array = Some((vec![values.len()], values)).into();
@@ -95,7 +93,7 @@ impl Output {
         } else {
             result.to_json()
         });
-        output.report = Some(Box::new(report));
+        output.report = Some(Box::new(result));
         Ok(output)
     }
 
@@ -114,7 +112,7 @@ impl Output {
     }
 
     fn result(&self) -> Option<&dyn Report> {
-        result_in(self.report.as_deref()?)
+        self.report.as_deref()
     }
 }
 
@@ -147,7 +145,8 @@ impl Output {
 
     /// The columns of a table, by name.
     fn columns(&self, py: Python, is_partizan: bool, call: Call) -> PyResult<Columns> {
-        let table = self.result().and_then(downcast).ok_or_else(|| PyValueError::new_err("this is no table"))?;
+        let table =
+            self.result().and_then(Report::as_table).ok_or_else(|| PyValueError::new_err("this is no table"))?;
         call.run(py, |limits| columns::of_table(table, is_partizan, limits))
     }
 }
@@ -190,13 +189,4 @@ pub fn messages(diagnostics: &[Diagnostic]) -> Vec<Message> {
         (severity, found.code().to_owned(), found.message().to_owned(), file, line, column, found.help().to_owned())
     };
     diagnostics.iter().map(message).collect()
-}
-
-/// The report itself, or if it is an error, its partial result.
-fn result_in(report: &dyn Report) -> Option<&dyn Report> {
-    downcast::<Error>(report).map_or(Some(report), Error::partial)
-}
-
-fn downcast<R: Report>(report: &dyn Report) -> Option<&R> {
-    (report as &dyn Any).downcast_ref()
 }

@@ -179,10 +179,11 @@ pub fn without_game(command: &str, keywords: &Keywords) -> PyResult<Work<'static
     })
 }
 
-fn work<'a, R: Report>(ask: impl FnOnce(&Limits) -> Result<R, Error> + Send + 'a) -> Work<'a> {
+fn work<'a, R: Report + 'static>(ask: impl FnOnce(&Limits) -> Result<R, Error> + Send + 'a) -> Work<'a> {
     Box::new(|limits| match ask(limits) {
         Ok(report) => Output::of(report, limits),
-        Err(error) => Output::of(error, limits),
+        Err(error) if error.partial().is_some() => Output::of(error, limits),
+        Err(error) => Err(error),
     })
 }
 

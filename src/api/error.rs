@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::notes::Notes;
 use super::report::Content;
-use super::{Format, Report, Span};
+use super::{Format, Report, Sequence, Span, Table};
 use crate::base::diagnostic::{Code, Diagnostic};
 
 /// A fault in a game or an argument, or a limit that was reached.
@@ -99,6 +99,14 @@ impl Error {
 }
 
 impl Content for Error {
+    fn table(&self) -> Option<&Table> {
+        self.partial()?.as_table()
+    }
+
+    fn sequence(&self) -> Option<&Sequence> {
+        self.partial()?.as_sequence()
+    }
+
     fn notes(&self) -> &Notes {
         match &self.0 {
             Cause::NoResult(notes) => notes,

@@ -1,10 +1,9 @@
 //! What every result can do: be written in some formats, and tell its diagnostics and its status.
 
-use std::any::Any;
 use std::io::{self, Write};
 
 use super::notes::Notes;
-use super::{Diagnostic, Severity};
+use super::{Diagnostic, Sequence, Severity, Table};
 use crate::render::claims::write_audit;
 use crate::render::{latex, write_diagnostics};
 
@@ -65,8 +64,18 @@ impl Status {
     }
 }
 
-/// The result of a command. Only this crate can implement it. Through [`Any`], a `dyn Report` gives back its own type.
-pub trait Report: Any + Content + Send + Sync {
+/// The result of a command. Only this crate can implement it.
+pub trait Report: Content + Send + Sync {
+    /// The report as a table, or `None` if it is another kind. An error gives its partial result.
+    fn as_table(&self) -> Option<&Table> {
+        self.table()
+    }
+
+    /// The report as a sequence, or `None` if it is another kind. An error gives its partial result.
+    fn as_sequence(&self) -> Option<&Sequence> {
+        self.sequence()
+    }
+
     /// Whether the report can be written in this format.
     fn supports(&self, format: Format) -> bool {
         let plain = match format {
@@ -127,6 +136,16 @@ pub trait Report: Any + Content + Send + Sync {
 pub trait Content {
     #[doc(hidden)]
     fn notes(&self) -> &Notes;
+
+    #[doc(hidden)]
+    fn table(&self) -> Option<&Table> {
+        None
+    }
+
+    #[doc(hidden)]
+    fn sequence(&self) -> Option<&Sequence> {
+        None
+    }
 
     /// The supported formats besides JSON. Text implies coloured text, and CSV implies LaTeX.
     #[doc(hidden)]

@@ -237,6 +237,10 @@ impl Period {
 }
 
 impl Content for Sequence {
+    fn sequence(&self) -> Option<&Sequence> {
+        Some(self)
+    }
+
     fn notes(&self) -> &Notes {
         &self.notes
     }

@@ -108,6 +108,10 @@ impl Table {
 }
 
 impl Content for Table {
+    fn table(&self) -> Option<&Table> {
+        Some(self)
+    }
+
     fn notes(&self) -> &Notes {
         &self.notes
     }
