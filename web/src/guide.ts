@@ -1,5 +1,6 @@
 // The tutorial and the pages that it refers to, beside the editor. Each of its commands can be tried there.
 
+import glossary from "../../docs/glossary.md";
 import language from "../../docs/language.md";
 import kayles from "../../docs/pictures/kayles.svg?inline";
 import theory from "../../docs/theory.md";
@@ -12,7 +13,7 @@ import type { Tab } from "./results.ts";
 import type { Sheet } from "./sheet.ts";
 import type { Choices } from "./views/parts.ts";
 
-const PAGES: Record<string, string> = { tutorial, language, theory };
+const PAGES: Record<string, string> = { tutorial, language, theory, glossary };
 const TABS: Record<string, Tab> = { moves: "Moves", explain: "Moves", table: "Table", sequence: "Sequence", graph: "Graph", play: "Play" };
 
 export interface GuideHooks {
