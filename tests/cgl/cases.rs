@@ -13,7 +13,7 @@ use serde_json::Value;
 
 /// Whether `got` has all that `want` lists. For a list, `{"#": n, "where": part}` counts the items
 /// that match, and `{"@": {index: part}}` picks some. `{"any": values}` allows each of those.
-fn matches(want: &Value, got: &Value) -> bool {
+pub fn matches(want: &Value, got: &Value) -> bool {
     match (want, got) {
         (Value::Object(want), _) if want.contains_key("any") => {
             want["any"].as_array().is_some_and(|any| any.contains(got))

@@ -11,6 +11,7 @@ mod encodings;
 mod families;
 mod figures;
 mod files;
+mod first_release;
 mod games;
 mod graph_files;
 mod guess;
