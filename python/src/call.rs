@@ -22,7 +22,7 @@ use pyo3::prelude::*;
 use crate::cli::machine::{Allowance, cores};
 use crate::cli::numbers;
 use crate::keywords::Keywords;
-use crate::memory::{self, Account};
+use crate::memory::{self, PlanDescription};
 use crate::output::failure;
 
 const BETWEEN_WAKINGS: Duration = Duration::from_millis(50);
@@ -43,7 +43,7 @@ pub struct Call {
 /// The world as the library sees it during a call.
 struct CallHost {
     files: Arc<dyn Host>,
-    account: Account,
+    account: PlanDescription,
     must_stop: AtomicBool,
     positions: AtomicU64,
 }
@@ -77,7 +77,7 @@ impl Call {
     ) -> PyResult<T> {
         let allowance = Allowance::now(memory::taken_by_python);
         let memory = allowance.limit(self.max_memory);
-        let account = Account::open(memory, allowance.ceiling());
+        let account = PlanDescription::open(memory, allowance.ceiling());
         let host = Arc::new(CallHost { files, account, must_stop: false.into(), positions: 0.into() });
         let limits = Limits::new()
             .with_memory(memory, memory::charged)

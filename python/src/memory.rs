@@ -1,6 +1,6 @@
 //! Counts the memory of each call apart, so that neither earlier results nor other threads use up its limit.
 //!
-//! A call has an [`Account`], and each thread that works for the call charges what it allocates to that account. All calls
+//! A call has an [`PlanDescription`], and each thread that works for the call charges what it allocates to that account. All calls
 //! together must also stay below the ceiling of the process.
 
 use std::cell::Cell;
@@ -30,19 +30,19 @@ struct Counter {
 }
 
 /// The memory of one call.
-pub struct Account(&'static Counter);
+pub struct PlanDescription(&'static Counter);
 
 /// Every call has new threads, so the little that each holds back from the count would add up.
 struct Flush;
 
-impl Account {
+impl PlanDescription {
     /// `limit` is that of the call, and `ceiling` that of the process.
-    pub fn open(limit: usize, ceiling: usize) -> Account {
+    pub fn open(limit: usize, ceiling: usize) -> PlanDescription {
         let spare = SPARE_COUNTERS.lock().expect("nothing panics under this lock").pop();
         let counter = spare.unwrap_or_else(|| Box::leak(Box::default()));
         counter.bytes.store(0, Relaxed);
         counter.left_for_others.store(ceiling.saturating_sub(limit), Relaxed);
-        Account(counter)
+        PlanDescription(counter)
     }
 
     /// Charges to this account all that the current thread allocates from now on.
@@ -54,7 +54,7 @@ impl Account {
     }
 }
 
-impl Drop for Account {
+impl Drop for PlanDescription {
     fn drop(&mut self) {
         SPARE_COUNTERS.lock().expect("nothing panics under this lock").push(self.0);
     }

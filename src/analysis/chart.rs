@@ -13,8 +13,8 @@ use crate::solve::{Game, Play, Scope, Sequence, Survey};
 
 /// The most bins along one side of a heat map.
 pub const MAX_BINS: usize = 1280;
-/// The width and height of a [`Cloud`], in bins.
-pub const CLOUD: [usize; 2] = [720, 400];
+/// The width and height of a [`ScatterPlot`], in bins.
+pub const SCATTER_BINS: [usize; 2] = [720, 400];
 /// A longer sequence is not drawn point by point.
 const MAX_POINTS: i64 = 2000;
 
@@ -120,41 +120,44 @@ fn bin_at(place: [u64; 2], stride: [u64; 2], columns: usize) -> usize {
 }
 
 /// A scatter plot of a complete nim-sequence, with the heap size across and the Grundy value up.
-pub struct Cloud {
+pub struct ScatterPlot {
     pub last: i64,
     pub largest: u32,
     /// Each size with its value, or `None` if the sequence is longer than `MAX_POINTS`.
     pub points: Option<Vec<(i64, u32)>>,
     /// How many terms of the sequence fall in each bin, in row-major order.
     pub counts: Vec<u64>,
-    /// The sizes that [`Cloud::mark`] chose, with their values.
+    /// The sizes that [`ScatterPlot::mark`] chose, with their values.
     pub marked: Vec<(i64, u32)>,
 }
 
-impl Cloud {
-    pub fn new(sequence: &Sequence, budget: &Budget) -> Result<Cloud> {
+impl ScatterPlot {
+    pub fn new(sequence: &Sequence, budget: &Budget) -> Result<ScatterPlot> {
         let last = sequence.last;
         let largest = sequence.max().map_or(0, |max| max.0);
-        let mut counts = vec![0; CLOUD[0] * CLOUD[1]];
+        let mut counts = vec![0; SCATTER_BINS[0] * SCATTER_BINS[1]];
         // Past the preperiod, a column is counted from one period, with each term weighted by how often it repeats.
         let (start, period) =
             sequence.proved.map_or((i64::MAX, 1), |(period, _)| (period.start as i64, period.length as i64));
-        for column in 0..CLOUD[0] {
+        for column in 0..SCATTER_BINS[0] {
             let [from, to] = [column, column + 1].map(|edge| {
-                ((last as u128 + 1) * edge as u128).div_ceil(CLOUD[0] as u128).min(i64::MAX as u128).narrow::<i64>()
+                ((last as u128 + 1) * edge as u128)
+                    .div_ceil(SCATTER_BINS[0] as u128)
+                    .min(i64::MAX as u128)
+                    .narrow::<i64>()
             });
             for size in from..to.min(from.max(start).saturating_add(period)) {
                 let times = if size < start { 1 } else { ((to - size) as u64).div_ceil(period as u64) };
                 if let Some(value) = sequence.value(size) {
-                    let row = (2 * u64::from(value) + 1) * CLOUD[1] as u64 / (2 * u64::from(largest) + 2);
-                    counts[row.to_usize() * CLOUD[0] + column] += times;
+                    let row = (2 * u64::from(value) + 1) * SCATTER_BINS[1] as u64 / (2 * u64::from(largest) + 2);
+                    counts[row.to_usize() * SCATTER_BINS[0] + column] += times;
                 }
             }
             budget.check()?;
         }
         let points =
             (last <= MAX_POINTS).then(|| (0..=last).filter_map(|size| Some((size, sequence.value(size)?))).collect());
-        Ok(Cloud { last, largest, points, counts, marked: Vec::new() })
+        Ok(ScatterPlot { last, largest, points, counts, marked: Vec::new() })
     }
 
     /// Marks the sizes that satisfy a condition, which is read as a claim's body. If several would be drawn on the same

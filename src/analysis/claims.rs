@@ -124,7 +124,7 @@ impl Checker<'_> {
             self.budget,
             &progress.tried,
             |smallest: &mut Option<Position>, position, _, holds| {
-                if !holds && smallest.as_ref().is_none_or(|smallest| position.smallness() < smallest.smallness()) {
+                if !holds && smallest.as_ref().is_none_or(|smallest| position.size_key() < smallest.size_key()) {
                     *smallest = Some(position.clone());
                     position.keep_if_smaller(&mut progress.smallest.lock().expect("no thread panics"));
                 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::cmp::Ordering;
 
-use super::Room;
+use super::SizeLimit;
 use super::isomorphism::Subgames;
 use super::map::{MapVerdict, check_map};
 use super::reduce::equivalence_classes;
@@ -15,7 +15,7 @@ use crate::solve::{Diagram, Game, Numbering, Scope, Survey, Valuer, Values, Vert
 use crate::values::{Canonical, Player};
 
 /// The rules of larger partizan games are compared only on request.
-const QUICK: Room = Room { positions: 100_000, moves: 300_000 };
+const QUICK: SizeLimit = SizeLimit { positions: 100_000, moves: 300_000 };
 
 /// A game with its game graph.
 type Drawn<'a> = (&'a Game, &'a Diagram);
@@ -120,7 +120,7 @@ impl Comparison {
             Err(cycle) if are_rules_needed && games.iter().any(|(game, _)| game.allows(&cycle)) => {}
             Err(error) => return Err(error),
         }
-        let room = if are_rules_needed { Room { positions: usize::MAX, moves: usize::MAX } } else { QUICK };
+        let room = if are_rules_needed { SizeLimit { positions: usize::MAX, moves: usize::MAX } } else { QUICK };
         let diagram = |(game, start): (&Game, &Position)| room.diagram(game, start, scope, budget);
         if games[0].0.scheme.has_board_like(&games[1].0.scheme)
             && let Some(first) = diagram(games[0])?

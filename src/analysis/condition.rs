@@ -8,7 +8,7 @@ use crate::base::budget::Budget;
 use crate::base::diagnostic::Result;
 use crate::check::tree::Body;
 use crate::eval::{Evaluator, Meter, Position};
-use crate::plan::{Coding, GIVEN, LANES, Layout, Tester, compile_claim};
+use crate::plan::{CLAIM_INPUTS, Coding, LANES, Layout, Tester, compile_claim};
 use crate::solve::{Game, Survey, Values};
 
 /// A claim's body, ready to be tested on one thread.
@@ -97,7 +97,7 @@ impl<'a> Condition<'a> {
                 coding.each_value(&row.0, |variable, value| tester.input(variable)[lane] = value);
             }
         }
-        for (at, query) in GIVEN.into_iter().enumerate() {
+        for (at, query) in CLAIM_INPUTS.into_iter().enumerate() {
             tester.input(*variables + at).iter_mut().zip(batch).for_each(|(lane, row)| *lane = answer(row.1, query));
         }
         let mut results = [0; 2];

@@ -93,7 +93,7 @@ fn members(diagram: &Diagram, merged: &Merged, budget: &Budget) -> Result<Vec<(P
         match members.get_mut(class as usize) {
             Some((smallest, count)) => {
                 *count += 1;
-                if position.smallness() < smallest.smallness() {
+                if position.size_key() < smallest.size_key() {
                     smallest.clone_from(position);
                 }
             }

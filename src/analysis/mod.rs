@@ -18,20 +18,20 @@ mod family;
 mod figure;
 mod genus;
 pub mod guess;
-mod handout;
 mod isomorphism;
 mod map;
+mod measure_refusals;
 mod odd_sum;
 mod oracle;
 mod overview;
 mod quotient;
 mod reduce;
 mod refusals;
-mod room;
+mod report_content;
 mod scan;
+mod size_limit;
 mod strategy;
 mod table;
-mod unlowered;
 mod unmatched;
 mod witness;
 
@@ -47,7 +47,7 @@ use crate::values::{Canonical, MAX_TEXT, Player};
 use oracle::Answers;
 
 pub use audit::{Audit, Audited};
-pub use chart::{Cloud, HeatMap, View};
+pub use chart::{HeatMap, ScatterPlot, View};
 pub use claims::ClaimResult;
 pub use compare::{Comparison, Relation, RuleComparison, Step};
 pub use digest::{Digest, StoredDigest, Tally};
@@ -57,18 +57,18 @@ pub use figure::{Figure, Stage};
 #[cfg(test)]
 pub use genus::Genus;
 pub use guess::{About, Guess, guesses};
-pub use handout::Handout;
 pub use map::{Flaw, FlawKind, MapVerdict, Mismatch};
+pub use measure_refusals::MeasureRefusals;
 pub use odd_sum::OddSum;
 pub use oracle::Hint;
 pub use overview::Overview;
-pub use quotient::{MisereQuotient, SpeltQuotient};
+pub use quotient::{MisereQuotient, PresentedQuotient};
 pub use reduce::{Merged, Reduction};
 pub use refusals::warn_from_start;
-pub use room::Room;
+pub use report_content::ReportContent;
+pub use size_limit::SizeLimit;
 pub use strategy::{Strategy, Structure};
 pub use table::{Table, TableRow};
-pub use unlowered::Unlowered;
 pub use witness::Witness;
 
 /// What `analyze` reports. After a limit, the later parts may be missing.
@@ -81,7 +81,7 @@ pub struct Analysis {
     pub findings: Option<Findings>,
     pub claims: Vec<ClaimResult>,
     /// The steps that the `measure` rejects. Only `check` counts them.
-    pub unlowered: Option<Unlowered>,
+    pub measure_refusals: Option<MeasureRefusals>,
 }
 
 /// What the summands of a sum tell of it.
@@ -127,7 +127,7 @@ impl Analysis {
     /// An analysis with no results yet.
     pub fn unknown(scheme: &Scheme, start: &Position, scope: Scope, with_claims: bool) -> Analysis {
         let claims = ClaimResult::unchecked(scheme, with_claims);
-        Analysis { start: start.clone(), scope, by_summands: None, findings: None, claims, unlowered: None }
+        Analysis { start: start.clone(), scope, by_summands: None, findings: None, claims, measure_refusals: None }
     }
 
     /// Fills in as much as the budget allows. Failed claims and warnings go to `diagnostics`.

@@ -34,7 +34,7 @@ pub struct MisereQuotient {
 
 /// A quotient with each element written as a word in the generators. A word is a list of indices into `generators`.
 #[derive(Debug, PartialEq)]
-pub struct SpeltQuotient<'a> {
+pub struct PresentedQuotient<'a> {
     pub order: usize,
     /// For each generator, the smallest position in the heap or class that introduced it.
     pub generators: Vec<&'a Position>,
@@ -137,13 +137,13 @@ impl MisereQuotient {
         Ok(())
     }
 
-    pub fn spelt(&self) -> SpeltQuotient<'_> {
+    pub fn spelt(&self) -> PresentedQuotient<'_> {
         let monoid = self.quotient.monoid();
         let presentation = self.quotient.presentation();
         let Presentation { generators, words, ascending, .. } = &presentation;
         let word = |element: Element| words[element as usize].clone();
         let smallest = |&game: &u32| Position::smallest(&self.members[game as usize].0).expect("a class has a member");
-        SpeltQuotient {
+        PresentedQuotient {
             order: monoid.order(),
             generators: generators.iter().map(smallest).collect(),
             relations: presentation

@@ -9,7 +9,7 @@ use crate::base::budget::{Budget, with_stack};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::words::{counted, shorten};
 use crate::check::tree::Clause;
-use crate::eval::{Bound, Domain, Holding, Position, Rule, Scheme};
+use crate::eval::{Bound, Domain, PartValue, Position, Rule, Scheme};
 use crate::plan::{Discards, refused_heaps};
 use crate::solve::{Game, Scope, Space, Survey};
 
@@ -128,7 +128,7 @@ impl<'a> Search<'a> {
         let scheme = self.scheme;
         for (clause, to) in self.discards.from(from, &mut self.work, self.budget) {
             let is_smaller = |[known_from, known_to]: &[Position; 2]| {
-                (from.smallness(), to.smallness()) < (known_from.smallness(), known_to.smallness())
+                (from.size_key(), to.size_key()) < (known_from.size_key(), known_to.size_key())
             };
             if self.smallest.as_ref().is_none_or(|(_, known)| is_smaller(known)) {
                 let mut rule = Rule::new(scheme, self.budget);
@@ -176,15 +176,15 @@ impl<'a> Search<'a> {
 fn passed_bound(scheme: &Scheme, position: &Position) -> Option<(usize, i64)> {
     let pairs: Vec<(i64, i64)> = match (position, scheme.state()) {
         (Position::Sizes(sizes), _) => sizes.iter().copied().zip(scheme.limits().iter().copied()).collect(),
-        (Position::Parts(holdings), Some(state)) => {
+        (Position::Parts(part_values), Some(state)) => {
             let numbers = |pair| match pair {
-                (&Holding::Number(number), &Bound::Number(limit)) => vec![(number, limit)],
-                (Holding::List(numbers), Bound::List(limits)) => {
+                (&PartValue::Number(number), &Bound::Number(limit)) => vec![(number, limit)],
+                (PartValue::List(numbers), Bound::List(limits)) => {
                     numbers.iter().copied().zip(limits.iter().copied()).collect()
                 }
                 _ => Vec::new(),
             };
-            holdings.iter().zip(&state.bounds).flat_map(numbers).collect()
+            part_values.iter().zip(&state.bounds).flat_map(numbers).collect()
         }
         _ => Vec::new(),
     };

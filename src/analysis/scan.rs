@@ -30,7 +30,7 @@ pub fn try_everywhere<T: Default + Send>(
             match holds {
                 Ok(holds) => gather(gathered, position, values, holds).map(|()| count += 1)?,
                 Err(limit) if !limit.is_error() => return Err(limit),
-                Err(_) if fault.as_ref().is_some_and(|(smallest, _)| smallest.smallness() < position.smallness()) => {}
+                Err(_) if fault.as_ref().is_some_and(|(smallest, _)| smallest.size_key() < position.size_key()) => {}
                 Err(error) => *fault = Some((position.clone(), error)),
             }
             Ok(true)
@@ -40,6 +40,6 @@ pub fn try_everywhere<T: Default + Send>(
         scanned.map(drop)
     })?;
     let (gathered, faults): (Vec<T>, Vec<_>) = states.into_iter().map(|(_, gathered, fault)| (gathered, fault)).unzip();
-    let smallest = faults.into_iter().flatten().min_by(|a, b| a.0.smallness().cmp(&b.0.smallness()));
+    let smallest = faults.into_iter().flatten().min_by(|a, b| a.0.size_key().cmp(&b.0.size_key()));
     smallest.map_or(Ok(gathered), |(_, error)| Err(error))
 }

@@ -72,7 +72,7 @@ impl Strategy {
     }
 
     fn new(scheme: &Arc<Scheme>, start: &Position, scope: Scope, engine: Engine, budget: &Budget) -> Result<Strategy> {
-        let tuning = Tuning { off: Method::Reading.into(), ..Tuning::default() };
+        let tuning = Tuning { off: Method::SkipPlanning.into(), ..Tuning::default() };
         let game = Game::below(scheme, start, Engine::Compiled(tuning), budget)?;
         let (outlines, structure) = match &game.space {
             Space::Heaps(_) => {

@@ -24,7 +24,7 @@ impl Witness {
     pub fn find(survey: &Survey, space: &mut Space, budget: &Budget) -> Result<Option<Witness>> {
         let broken = [Property::Flat, Property::Projective]
             .into_iter()
-            .find_map(|property| Some((property, survey.census.breaker(property)?)));
+            .find_map(|property| Some((property, survey.census.counterexample(property)?)));
         let Some((breaks, position)) = broken else { return Ok(None) };
         let values = survey.values(position);
         // Where condition 2 fails, the options in the core all have one value, so each is a witness.

@@ -10,7 +10,7 @@ use super::notes::Notes;
 use super::options::options;
 use super::report::Content;
 use super::{Audit, Error, Format, Game, Limits, Play, Player, Report, Row, Scope, Value, Winner};
-use crate::analysis::{self, Findings, Unlowered};
+use crate::analysis::{self, Findings, MeasureRefusals};
 use crate::base::budget::Budget;
 use crate::eval::{Position, Scheme};
 use crate::render::page::findings;
@@ -83,7 +83,7 @@ impl Game {
         if let Ok(game) = completed.as_ref()
             && with_unlowered
         {
-            found.unlowered = Unlowered::count(game, &found.start, found.scope, budget);
+            found.measure_refusals = MeasureRefusals::count(game, &found.start, found.scope, budget);
         }
         notes.keep(completed.map_err(|limit| {
             if !limit.is_out_of_memory() || found.findings.is_some() {

@@ -9,7 +9,7 @@ use super::{Error, Format, Game, Limits, Scope, Span, Value};
 use crate::analysis::{self, Strategy};
 use crate::eval::{Position, Scheme};
 use crate::input::Loaded;
-use crate::render::{Account, Excerpts, json, write_accounts, write_explanation};
+use crate::render::{Excerpts, PlanDescription, json, write_descriptions, write_explanation};
 
 const NOTHING_KNOWN: &str = "The work stopped early, so nothing is known.";
 
@@ -24,7 +24,7 @@ pub struct Explanation {
 /// The result of [`Game::plan`].
 pub struct Plan {
     scheme: Arc<Scheme>,
-    accounts: Option<Vec<Account>>,
+    descriptions: Option<Vec<PlanDescription>>,
     notes: Notes,
 }
 
@@ -43,8 +43,8 @@ impl Game {
         let Loaded { scheme, start } = &self.loaded;
         let mut notes = self.notes_for(scope);
         let strategies = notes.keep(Strategy::all(scheme, start, scope, self.engine, &limits.budget));
-        let accounts = strategies.map(|all| Account::all(&all));
-        notes.conclude(|notes| Plan { scheme: scheme.clone(), accounts, notes })
+        let descriptions = strategies.map(|all| PlanDescription::all(&all));
+        notes.conclude(|notes| Plan { scheme: scheme.clone(), descriptions, notes })
     }
 }
 
@@ -64,7 +64,7 @@ impl Plan {
     /// What keeps the rule from a faster plan. Each obstacle is a sentence, with the part of the rule that it is about,
     /// if any.
     pub fn obstacles(&self) -> impl Iterator<Item = (&str, Option<Span>)> {
-        let obstacles = self.accounts.iter().flatten().flat_map(|account| &account.obstacles);
+        let obstacles = self.descriptions.iter().flatten().flat_map(|description| &description.obstacles);
         obstacles.map(|(text, span)| (text.as_str(), span.map(|span| Span::new(span, &self.notes.sources))))
     }
 }
@@ -100,12 +100,14 @@ impl Content for Plan {
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.notes.envelope().write(out, Some(json::explanation(None, self.accounts.as_deref(), &self.notes.sources)))
+        self.notes
+            .envelope()
+            .write(out, Some(json::explanation(None, self.descriptions.as_deref(), &self.notes.sources)))
     }
 
     fn write_other(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
-        let Some(accounts) = &self.accounts else { return writeln!(out, "{NOTHING_KNOWN}") };
-        write_accounts(out, &self.scheme, accounts, excerpts(&self.notes, format))
+        let Some(descriptions) = &self.descriptions else { return writeln!(out, "{NOTHING_KNOWN}") };
+        write_descriptions(out, &self.scheme, descriptions, excerpts(&self.notes, format))
     }
 }
 

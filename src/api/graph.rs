@@ -7,7 +7,7 @@ use super::notes::Notes;
 use super::options::options;
 use super::report::{Content, reports};
 use super::{Error, Format, Game, Limits, Scope, Severity};
-use crate::analysis::{Figure, Room, Stage};
+use crate::analysis::{Figure, SizeLimit, Stage};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::{self, Code, Diagnostic};
 use crate::base::words::{counted, grouped};
@@ -17,7 +17,7 @@ use crate::render::picture::{Caption, Svg, Tikz, dot, graph};
 use crate::solve;
 
 /// A larger graph is not written even as DOT.
-const WRITABLE: Room = Room { positions: 1_000_000, moves: 10_000_000 };
+const WRITABLE: SizeLimit = SizeLimit { positions: 1_000_000, moves: 10_000_000 };
 
 options! {
     /// The options of [`Game::graph`].
@@ -74,14 +74,15 @@ impl Game {
         game: &solve::Game,
         scope: Scope,
         stage: Stage,
-        room: Room,
+        room: SizeLimit,
         budget: &Budget,
     ) -> diagnostic::Result<Figure> {
         if stage != Stage::Step(0) {
             game.scheme
                 .require_impartial("merging the positions that play alike", "leave out `--reduced` and `--step`")?;
         }
-        let before = if stage == Stage::Step(0) { room } else { Room { positions: usize::MAX, moves: usize::MAX } };
+        let before =
+            if stage == Stage::Step(0) { room } else { SizeLimit { positions: usize::MAX, moves: usize::MAX } };
         let diagram = before.diagram(game, &self.loaded.start, scope, budget)?;
         let figure = diagram.map(|diagram| Figure::new(game, &diagram, scope, stage, budget)).transpose()?;
         figure
@@ -90,7 +91,7 @@ impl Game {
     }
 }
 
-fn too_large(severity: Severity, room: Room, may_reduce: bool) -> Diagnostic {
+fn too_large(severity: Severity, room: SizeLimit, may_reduce: bool) -> Diagnostic {
     let is_picture = room.positions == READABLE.positions;
     let message = format!(
         "the graph is too large to {}: it has more than {} positions or {}",

@@ -45,7 +45,7 @@ impl Game {
         notes.keep(
             compiled.and_then(|game| analysis::guesses(&game, (&self.loaded.start, options.scope), &mut found, budget)),
         );
-        notes.diagnostics.extend(analysis::guess::withhold_hasty(scheme, &mut found));
+        notes.diagnostics.extend(analysis::guess::withhold_undertested(scheme, &mut found));
         notes.conclude(|notes| Guesses { scheme: scheme.clone(), found, notes })
     }
 }

@@ -14,7 +14,7 @@ use crate::render::page::{SolvedBoard, page};
 /// The result of [`Game::page`], which is written as HTML.
 pub struct Page {
     scheme: Arc<Scheme>,
-    found: analysis::Handout,
+    found: analysis::ReportContent,
     board: Option<SolvedBoard>,
     notes: Notes,
 }
@@ -29,7 +29,7 @@ impl Game {
         let mut notes = self.notes_for(options.scope);
         let compiled = self.compile(&mut notes, &limits.budget);
         let game = notes.need(compiled)?;
-        let mut found = analysis::Handout::new(self.unknown_analysis(&options));
+        let mut found = analysis::ReportContent::new(self.unknown_analysis(&options));
         let mut board = None;
         let budget = &limits.budget;
         let completed = found.add_small_parts(&game, budget, &mut notes.diagnostics).and_then(|()| {

@@ -7,7 +7,7 @@ use super::notes::Notes;
 use super::options::options;
 use super::report::{Content, reports};
 use super::{Error, Format, Game, Limits, Play, Scope};
-use crate::analysis::{Cloud, HeatMap, View};
+use crate::analysis::{HeatMap, ScatterPlot, View};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::{self, Code, Diagnostic};
 use crate::base::words::listed;
@@ -49,7 +49,7 @@ pub struct Plot {
 
 enum Subject {
     HeatMap(HeatMap),
-    Sequence(Box<Sequence>, Cloud),
+    Sequence(Box<Sequence>, ScatterPlot),
     Thermograph(Canonical),
 }
 
@@ -90,9 +90,9 @@ impl Game {
         let game = self.compile_whole(last, notes, budget)?;
         let mut sequence = Sequence::new(&game, 0, last, budget);
         sequence.complete(&game, budget)?;
-        let mut cloud = Cloud::new(&sequence, budget)?;
-        mark.into_iter().try_for_each(|mark| cloud.mark(&game, &sequence, mark, budget))?;
-        Ok(Subject::Sequence(sequence.into(), cloud))
+        let mut scatter = ScatterPlot::new(&sequence, budget)?;
+        mark.into_iter().try_for_each(|mark| scatter.mark(&game, &sequence, mark, budget))?;
+        Ok(Subject::Sequence(sequence.into(), scatter))
     }
 
     fn heat_map(
@@ -175,7 +175,7 @@ impl Plot {
         let mark = self.options.mark.as_deref();
         match &self.subject {
             Subject::HeatMap(map) => plot::heat_map(caption, map, self.options.outcomes, mark),
-            Subject::Sequence(sequence, cloud) => plot::sequence(caption, sequence, cloud, mark),
+            Subject::Sequence(sequence, scatter) => plot::sequence(caption, sequence, scatter, mark),
             Subject::Thermograph(value) => thermograph(caption, value),
         }
     }

@@ -7,7 +7,7 @@ flags! {
     /// A fast path that can be switched off.
     pub enum Method: u64 {
         /// Skipping the planner on a board so small that evaluating the rule literally is quicker.
-        Reading,
+        SkipPlanning,
         /// Turning a rule into terms at all. Without it each clause is opaque.
         Lowering,
         /// Generating the moves on named stones from a table of bit masks.
@@ -67,7 +67,7 @@ flags! {
         /// Looking for most values only among the splits that have a rare heap.
         SparseSpace,
         /// Working out the splits of the next heaps in advance, on several threads.
-        Ahead,
+        ParallelSplits,
         /// Continuing a sequence by its proved period.
         Periods,
         /// Solving only the heaps that a start can become.

@@ -40,7 +40,7 @@ use crate::check::tree::Module;
 
 pub use bind::Replacement;
 pub use blame::Labels;
-pub use board::{Board, Bound, Domain, Heaps, Holding, State};
+pub use board::{Board, Bound, Domain, Heaps, PartValue, State};
 pub use evaluator::{Answer, Evaluator, Oracle};
 pub use literal::Rule;
 pub use meter::{MAX_ELEMENTS, Meter};

@@ -23,7 +23,7 @@ pub struct MoveName {
     /// The witnesses, with any position written as plain numbers, lists and sets, so that any game can show them.
     pub witnesses: Witnesses,
     /// Whether the name is worth showing: it has witnesses, or the game has several `move` clauses.
-    pub is_telling: bool,
+    pub is_informative: bool,
 }
 
 impl MoveName {
@@ -57,7 +57,7 @@ impl Scheme {
             let name = |witnesses: Witnesses| MoveName {
                 summands: step.summands.clone(),
                 clause: clause.name.clone(),
-                is_telling: !witnesses.is_empty() || scheme.module.moves.len() > 1,
+                is_informative: !witnesses.is_empty() || scheme.module.moves.len() > 1,
                 witnesses: witnesses.into_iter().map(|(name, value)| (name, scheme.spell_within(&value))).collect(),
             };
             let pair = [scheme.board().origin(&step.from), scheme.value_of(&step.to)];

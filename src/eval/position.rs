@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::board::{ReadPosition, first_word};
-use super::{Holding, Scheme, TupleCode, Value};
+use super::{PartValue, Scheme, TupleCode, Value};
 use crate::base::diagnostic::Result;
 
 /// A position on any kind of board. The derived order is the order in which positions are printed.
@@ -19,7 +19,7 @@ pub enum Position {
     /// Heaps that are tuples: their codes, positive and non-increasing.
     Tuples(TupleCode, Vec<i64>),
     /// On any other `state`, the value of each part.
-    Parts(Vec<Holding>),
+    Parts(Vec<PartValue>),
     Sum(Vec<Position>),
 }
 
@@ -73,25 +73,25 @@ impl Position {
             Position::Sizes(sizes) => sizes.iter().map(|&size| size as u128).sum(),
             Position::Stones(stones) => stones.len() as u128,
             Position::Tuples(code, heaps) => heaps.iter().map(|&heap| code.size(heap) as u128).sum(),
-            Position::Parts(parts) => parts.iter().map(Holding::size).sum(),
+            Position::Parts(parts) => parts.iter().map(PartValue::size).sum(),
             Position::Sum(parts) => parts.iter().map(Position::stone_count).sum(),
         }
     }
 
     /// The sort key by which the smallest witness or counterexample is chosen: fewest stones first, then the order of
     /// positions.
-    pub fn smallness(&self) -> (u128, &Position) {
+    pub fn size_key(&self) -> (u128, &Position) {
         (self.stone_count(), self)
     }
 
     /// The smallest of some positions.
     pub fn smallest<'p>(positions: impl IntoIterator<Item = &'p Position>) -> Option<&'p Position> {
-        positions.into_iter().min_by_key(|position| position.smallness())
+        positions.into_iter().min_by_key(|position| position.size_key())
     }
 
     /// Stores this position in `smallest`, if `smallest` is empty or holds a larger position.
     pub fn keep_if_smaller(&self, smallest: &mut Option<Position>) {
-        if smallest.as_ref().is_none_or(|smallest| self.smallness() < smallest.smallness()) {
+        if smallest.as_ref().is_none_or(|smallest| self.size_key() < smallest.size_key()) {
             *smallest = Some(self.clone());
         }
     }

@@ -7,7 +7,7 @@ use super::layout::PartVariables;
 use super::stone_move::set_bits;
 use super::term::{Bounds, Layout};
 use crate::base::convert::Convert;
-use crate::eval::{Board, Bound, Holding, Position, Scheme};
+use crate::eval::{Board, Bound, PartValue, Position, Scheme};
 
 type Variables = smallvec::SmallVec<[i64; 16]>;
 
@@ -119,14 +119,14 @@ impl Coding {
                     .enumerate()
                     .for_each(|(index, place)| set(index, place));
             }
-            Position::Parts(holdings) => {
-                for (holding, part) in holdings.iter().zip(self.parts.as_deref().unwrap_or_default()) {
+            Position::Parts(part_values) => {
+                for (part_value, part) in part_values.iter().zip(self.parts.as_deref().unwrap_or_default()) {
                     let first = part.indices().start;
-                    match holding {
-                        Holding::Subset(stones) => stones.iter().for_each(|&stone| set(first + stone as usize, 1)),
-                        Holding::Number(number) => set(first, *number),
-                        Holding::List(numbers) => numbers.iter().zip(first..).for_each(|(&it, index)| set(index, it)),
-                        Holding::Element(index) => {
+                    match part_value {
+                        PartValue::Subset(stones) => stones.iter().for_each(|&stone| set(first + stone as usize, 1)),
+                        PartValue::Number(number) => set(first, *number),
+                        PartValue::List(numbers) => numbers.iter().zip(first..).for_each(|(&it, index)| set(index, it)),
+                        PartValue::Element(index) => {
                             let mut rest = index.narrow::<i64>();
                             for (index, limit) in part.indices().zip(&part.limits).rev() {
                                 set(index, rest % (limit + 1));
@@ -166,13 +166,13 @@ impl Coding {
         let values = &self.all_reflected(values)[..];
         match (self.scheme.board(), &self.parts) {
             (Board::State(state), Some(parts)) => {
-                let holding = |(bound, part): (&Bound, &PartVariables)| {
+                let part_value = |(bound, part): (&Bound, &PartVariables)| {
                     let mut digits = values[part.indices()].iter().copied();
                     let Bound::Element(_) = bound else { return bound.take(&mut digits) };
                     let index = digits.zip(&part.limits).fold(0, |index, (digit, limit)| index * (limit + 1) + digit);
-                    Holding::Element(index.unsigned_abs())
+                    PartValue::Element(index.unsigned_abs())
                 };
-                Position::Parts(state.bounds.iter().zip(parts.iter()).map(holding).collect())
+                Position::Parts(state.bounds.iter().zip(parts.iter()).map(part_value).collect())
             }
             (Board::Stones(_), _) => self.stones((0..values.len()).filter(|&index| values[index] == 1)),
             (Board::Heaps(heaps), _) => heaps.position(match heaps.tuples {

@@ -37,7 +37,7 @@ pub use generate::outline::{Choice, ClauseOutline, Outline, Source};
 pub use generate::packing::KeyRun;
 pub use layout::variable_name;
 pub use lower::formula::{Steps, most_heaps};
-pub use machine::claim::{GIVEN, compile_claim};
+pub use machine::claim::{CLAIM_INPUTS, compile_claim};
 pub use machine::columns::LANES;
 pub use machine::tester::Tester;
 pub use recognise::heap_code::{Family, HeapCode};

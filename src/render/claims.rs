@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::printable;
 use super::text::{paragraph, phrase};
-use crate::analysis::{Analysis, Audited, ClaimResult, Unlowered};
+use crate::analysis::{Analysis, Audited, ClaimResult, MeasureRefusals};
 use crate::base::words::{counted, grouped, roughly};
 use crate::eval::Scheme;
 use crate::solve::Scope;
@@ -73,7 +73,7 @@ pub fn check(
     };
     writeln!(out, "{}: {state}", printable(file))?;
     let Some((scheme, analysis)) = loaded else { return Ok(()) };
-    if let Some(Unlowered { count, smallest: Some(step) }) = &analysis.unlowered {
+    if let Some(MeasureRefusals { count, smallest: Some(step) }) = &analysis.measure_refusals {
         let [from, to] = step.each_ref().map(|position| phrase(scheme, position));
         let text = format!(
             "The measure refuses {} that a clause allows. The smallest is from {from} to {to}.",

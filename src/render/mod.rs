@@ -7,7 +7,6 @@
 //! Text is wrapped at `WIDTH` columns. A no-break space (U+00A0) keeps a short phrase on one line, and becomes a plain
 //! space when the paragraph is written.
 
-mod account;
 pub mod board;
 pub mod catalogue;
 pub mod claims;
@@ -24,6 +23,7 @@ pub mod page;
 pub mod panels;
 pub mod partizan;
 pub mod picture;
+mod plan_description;
 mod quotient;
 mod reduction;
 pub mod sequence;
@@ -37,15 +37,15 @@ pub mod text;
 
 use crate::solve::{Play, Scope, Standing, Winner};
 
-pub use account::Account;
 pub use comparison::write_comparison;
 pub use diagnostics::write_diagnostics;
 pub use explanation::{Excerpts, refusal, write_explanation, write_verdict};
+pub use plan_description::PlanDescription;
 pub use quotient::write_quotient;
 pub use reduction::write_reduction;
 pub use sheet::Sheet;
 pub use solution::write_solution;
-pub use strategy::write_accounts;
+pub use strategy::write_descriptions;
 pub use summary::write_analysis;
 
 /// The width that text is laid out for.

@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::text::{hanging, heading, paragraph, phrase};
 use super::{WIDTH, scope_words};
-use crate::analysis::{MisereQuotient, SpeltQuotient};
+use crate::analysis::{MisereQuotient, PresentedQuotient};
 use crate::base::words::{counted, grouped, raised};
 use crate::eval::Scheme;
 use crate::solve::Scope;
@@ -35,7 +35,7 @@ pub fn write_quotient(
     scheme: &Scheme,
     scope: Scope,
     found: &MisereQuotient,
-    spelt: &SpeltQuotient,
+    spelt: &PresentedQuotient,
 ) -> io::Result<()> {
     heading(out, scheme)?;
     let on_heaps = scheme.is_on_heaps();
@@ -112,7 +112,7 @@ fn list(out: &mut dyn Write, title: &str, items: Vec<String>) -> io::Result<()> 
 }
 
 /// Writes the element of each heap. If they fit, each row holds whole periods, so that equal elements line up.
-fn heaps(out: &mut dyn Write, found: &MisereQuotient, spelt: &SpeltQuotient) -> io::Result<()> {
+fn heaps(out: &mut dyn Write, found: &MisereQuotient, spelt: &PresentedQuotient) -> io::Result<()> {
     let words = [&[][..]].into_iter().chain(spelt.pretending.iter().map(|(_, word)| &word[..]));
     let shown =
         found.period.map_or(usize::MAX, |period| (period.start + 2 * period.length).next_multiple_of(period.length));
@@ -160,7 +160,7 @@ fn heaps(out: &mut dyn Write, found: &MisereQuotient, spelt: &SpeltQuotient) -> 
     })
 }
 
-fn classes(out: &mut dyn Write, scheme: &Scheme, spelt: &SpeltQuotient) -> io::Result<()> {
+fn classes(out: &mut dyn Write, scheme: &Scheme, spelt: &PresentedQuotient) -> io::Result<()> {
     let mut by_element = indexmap::IndexMap::<&[u32], Vec<_>>::new();
     spelt.pretending.iter().for_each(|(positions, word)| by_element.entry(word).or_default().extend(*positions));
     let width = by_element.keys().map(|word| element(word).width()).max().unwrap_or(0);

@@ -2,16 +2,16 @@
 
 use std::io::{self, Write};
 
-use super::Account;
+use super::PlanDescription;
 use super::diagnostics::write_excerpt;
 use super::explanation::Excerpts;
 use super::text::{hanging, heading, paragraph};
 use crate::eval::Scheme;
 
-pub fn write_accounts(
+pub fn write_descriptions(
     out: &mut dyn Write,
     scheme: &Scheme,
-    accounts: &[Account],
+    descriptions: &[PlanDescription],
     excerpts: Excerpts,
 ) -> io::Result<()> {
     heading(out, scheme)?;
@@ -25,7 +25,7 @@ pub fn write_accounts(
         };
         paragraph(out, "", overview)?;
     }
-    for Account { game, moves, values, obstacles } in accounts {
+    for PlanDescription { game, moves, values, obstacles } in descriptions {
         if is_sum {
             writeln!(out, "\n── {game}")?;
         }

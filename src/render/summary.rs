@@ -82,7 +82,7 @@ pub fn advice(scheme: &Scheme, from: &Position, to: &Position) -> String {
 
 /// A space and the move's name in brackets, or an empty string if the name would add nothing to the move's description.
 pub fn name_in_brackets(scheme: &Scheme, from: &Position, to: &Position) -> String {
-    let name = scheme.move_name(from, to).filter(|name| name.is_telling);
+    let name = scheme.move_name(from, to).filter(|name| name.is_informative);
     let unbroken = |text: String| if text.len() <= 50 { text.replace(' ', "\u{A0}") } else { text };
     name.map_or(String::new(), |name| format!(" ({})", unbroken(name.show(scheme))))
 }

@@ -31,7 +31,7 @@ pub struct Census<N = BigUint> {
     /// No Grundy value, normal or misère, is larger.
     pub largest_value: u32,
     /// For flatness, then for projectivity: the smallest position at which the property fails, after its number of
-    /// stones. Such pairs compare as [`Position::smallness`] does.
+    /// stones. Such pairs compare as [`Position::size_key`] does.
     pub(super) smallest: [Option<(u128, Position)>; 2],
 }
 
@@ -122,11 +122,11 @@ impl Census<u128> {
 
 impl Census {
     /// The smallest position at which `property` fails, or `None` if the whole scope has the property.
-    pub fn breaker(&self, property: Property) -> Option<&Position> {
+    pub fn counterexample(&self, property: Property) -> Option<&Position> {
         self.smallest[property as usize].as_ref().map(|(_, position)| position)
     }
 
     pub fn is(&self, property: Property) -> bool {
-        self.breaker(property).is_none()
+        self.counterexample(property).is_none()
     }
 }

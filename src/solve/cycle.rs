@@ -24,7 +24,7 @@ pub fn cycle_error<'k>(space: &mut Space, cycle: impl Iterator<Item = &'k [u64]>
 fn in_own_game(space: &mut Space, mut cycle: Vec<Position>, budget: &Budget) -> Result<Diagnostic> {
     if let Space::Packed(mover) = space {
         let scheme = mover.scheme().clone();
-        let smallest = (0..cycle.len()).min_by_key(|&at| cycle[at].smallness()).expect("a cycle has a move");
+        let smallest = (0..cycle.len()).min_by_key(|&at| cycle[at].size_key()).expect("a cycle has a move");
         cycle.rotate_left(smallest);
         let cycle = shortest_cycle(space, &cycle[0], budget)?.unwrap_or(cycle);
         return describe(&scheme, &cycle, budget);

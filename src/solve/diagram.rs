@@ -98,11 +98,11 @@ impl Diagram {
         self.positions.binary_search(position).ok().map(|index| index.narrow::<Vertex>())
     }
 
-    /// The vertices by [`Position::smallness`], so that the first counterexample met is the smallest.
+    /// The vertices by [`Position::size_key`], so that the first counterexample met is the smallest.
     pub fn smallest_first(&self, budget: &Budget) -> Result<Vec<Vertex>> {
         budget.reserve(52 * self.positions.len())?;
         let mut order: Vec<Vertex> = self.graph.vertices().collect();
-        order.sort_by_cached_key(|&vertex| self.position(vertex).smallness());
+        order.sort_by_cached_key(|&vertex| self.position(vertex).size_key());
         Ok(order)
     }
 }

@@ -104,8 +104,9 @@ impl Summands {
             singular: natural(self.product(|counts| counts.singular.clone())),
             ..Counts::default()
         };
-        let breaker = self.smallest_unprojective(budget)?.map(|position| (position.stone_count(), position));
-        let census = Census { counts, largest_value: (spectrum.len() - 1).narrow::<u32>(), smallest: [None, breaker] };
+        let counterexample = self.smallest_unprojective(budget)?.map(|position| (position.stone_count(), position));
+        let census =
+            Census { counts, largest_value: (spectrum.len() - 1).narrow::<u32>(), smallest: [None, counterexample] };
         Ok((census, Box::new(self)))
     }
 
@@ -136,8 +137,8 @@ impl Summands {
         let rest = self.smallest_in_core(budget)?;
         let mut smallest = None;
         for (at, survey) in self.each().enumerate() {
-            if let Some(breaker) = survey.census.breaker(Property::Projective) {
-                rest.with_summand(at, breaker.clone()).keep_if_smaller(&mut smallest);
+            if let Some(counterexample) = survey.census.counterexample(Property::Projective) {
+                rest.with_summand(at, counterexample.clone()).keep_if_smaller(&mut smallest);
                 budget.check()?;
             }
         }

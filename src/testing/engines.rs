@@ -66,7 +66,7 @@ pub fn tunings(seed: u64) -> [Tuning; 3] {
         unroll: [0, 2, usize::MAX][rng.usize(..3)],
         effort: [Effort::None, Effort::Alternatives, Effort::Full][rng.usize(..3)],
         eager: rng.bool(),
-        off: set_of(FlagSet::full().into_iter().filter(|&method| method == Method::Reading || rng.u8(..4) == 0)),
+        off: set_of(FlagSet::full().into_iter().filter(|&method| method == Method::SkipPlanning || rng.u8(..4) == 0)),
     };
     [Tuning::default(), Tuning { eager: true, ..Tuning::default() }, partial]
 }
@@ -141,7 +141,7 @@ pub fn hunt(test: impl Fn(u64) -> bool, usual: u64, methods: &[Method]) {
 const ON_PILES: [Method; 10] = [
     Method::Runs,
     Method::Blocks,
-    Method::Reading,
+    Method::SkipPlanning,
     Method::Lowering,
     Method::Members,
     Method::Residues,

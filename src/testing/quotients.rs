@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::Files;
 use super::engines::hunt;
 use super::graphs::Graph;
-use crate::analysis::{MisereQuotient, SpeltQuotient, Table};
+use crate::analysis::{MisereQuotient, PresentedQuotient, Table};
 use crate::base::budget::Budget;
 use crate::base::tuning::{Method, Tuning};
 use crate::eval::Position;
@@ -71,7 +71,7 @@ fn sums(games: usize, parts: usize) -> Vec<Vec<usize>> {
 }
 
 /// Calculates as a reader would, from what is printed.
-fn reduced(spelt: &SpeltQuotient, mut word: Word) -> Word {
+fn reduced(spelt: &PresentedQuotient, mut word: Word) -> Word {
     let without = |word: &Word, factor: &Word| {
         factor.iter().try_fold(word.clone(), |mut rest, letter| {
             rest.remove(rest.iter().position(|own| own == letter)?);
@@ -87,7 +87,7 @@ fn reduced(spelt: &SpeltQuotient, mut word: Word) -> Word {
     word
 }
 
-fn is_lost(spelt: &SpeltQuotient, sum: &[usize]) -> bool {
+fn is_lost(spelt: &PresentedQuotient, sum: &[usize]) -> bool {
     let word = |&size: &usize| {
         let position = Position::Sizes(vec![size as i64]);
         spelt.pretending.iter().find(|member| member.0.contains(&position)).unwrap().1.clone()
@@ -96,7 +96,7 @@ fn is_lost(spelt: &SpeltQuotient, sum: &[usize]) -> bool {
 }
 
 /// The presentation has as many elements as it says, and some sum tells each two of them apart.
-fn assert_is_reduced(spelt: &SpeltQuotient) {
+fn assert_is_reduced(spelt: &PresentedQuotient) {
     let times = |a: &Word, b: &[u32]| reduced(spelt, a.iter().chain(b).copied().collect());
     let mut elements = indexmap::IndexSet::from([Word::new()]);
     for at in 0..spelt.order {

@@ -9,7 +9,7 @@ use crate::base::tuning::{Method, Tuning};
 use crate::eval::{Evaluator, Meter, Position, Rule, Value};
 use crate::solve::{Engine, Explorer, Game, Sequence};
 
-pub const ON_CODES: [Method; 4] = [Method::Codes, Method::SparseSpace, Method::Ahead, Method::Periods];
+pub const ON_CODES: [Method; 4] = [Method::Codes, Method::SparseSpace, Method::ParallelSplits, Method::Periods];
 
 fn sequence(files: &Files, tuning: Tuning, last: i64) -> Result<Sequence> {
     let budget = Budget::new(usize::MAX, || 0, 2);

@@ -12,7 +12,7 @@ use crate::base::budget::Budget;
 use crate::base::tuning::{Method, Tuning};
 use crate::eval::Position;
 use crate::input::{Loaded, moves_named, read_move};
-use crate::render::Account;
+use crate::render::PlanDescription;
 use crate::solve::{Engine, Game, Play, Scope, Solution, Survey, Winner};
 
 pub const ON_GRAPHS: [Method; 7] = [
@@ -235,7 +235,7 @@ fn engines_agree_with_the_explanation_of_a_step() {
             Strategy::all(&scheme, &start, Scope::Reachable, Engine::Compiled(Tuning::default()), &budget)
                 .unwrap()
                 .iter()
-                .all(|plan| !Account::new(plan).moves.is_empty())
+                .all(|plan| !PlanDescription::new(plan).moves.is_empty())
         );
         rows.len() > 1
     };

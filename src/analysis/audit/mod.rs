@@ -153,7 +153,7 @@ impl Auditor<'_> {
         });
         let help = "the values were found, and it is the audit that takes long; leave out `--audit`, or give it a smaller board";
         let states = states.map_err(|limit| if limit.is_stop() { limit.help(help) } else { limit })?;
-        let flaw = states.into_iter().flat_map(|state| state.1).min_by_key(|(position, _)| position.smallness());
+        let flaw = states.into_iter().flat_map(|state| state.1).min_by_key(|(position, _)| position.size_key());
         if let Some((position, flaw)) = &flaw {
             let message = format!("the audit fails at {}: {flaw}", self.scheme.brief_position(position));
             let help = "this is a fault of cgl's, so trust none of these values; please report it, and use `--engine literal` meanwhile";

@@ -75,7 +75,7 @@ struct Trial<'a> {
 
 /// Removes the guesses that were not tested up to three times the greatest number in the rule. Gives the warning that
 /// says so, or `None` if no guess was removed.
-pub fn withhold_hasty(scheme: &Scheme, found: &mut Vec<Guess>) -> Option<Diagnostic> {
+pub fn withhold_undertested(scheme: &Scheme, found: &mut Vec<Guess>) -> Option<Diagnostic> {
     let greatest = constants::greatest_in_rule(scheme);
     let hasty: Vec<Guess> = found.extract_if(.., |guess| guess.largest / 3 < greatest).collect();
     let message = format!(

@@ -213,13 +213,13 @@ fn adds_up(examples: &[Example], op: Binary, parts: impl Fn(&[i64]) -> Option<Ve
 /// Each is an operator, whether f(v) stands on its left, and the values that f must have.
 fn boundaries(lines: &BTreeMap<i64, BTreeMap<i64, i64>>) -> Vec<(Binary, bool, Points)> {
     let mut found = Vec::new();
-    let holding =
+    let part_value =
         |line: &BTreeMap<i64, i64>| line.iter().filter(|own| *own.1 == 1).map(|own| *own.0).collect::<Vec<_>>();
-    if lines.values().all(|line| holding(line).len() <= 1) {
+    if lines.values().all(|line| part_value(line).len() <= 1) {
         found.push((
             Binary::Equal,
             false,
-            lines.iter().filter_map(|(&v, line)| Some((v, *holding(line).first()?))).collect(),
+            lines.iter().filter_map(|(&v, line)| Some((v, *part_value(line).first()?))).collect(),
         ));
     }
     for low in [1, 0]

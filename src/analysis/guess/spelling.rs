@@ -2,7 +2,7 @@
 
 use super::term::{Binary, FIBONACCI, Gather, Term, Unary};
 use crate::base::words::listed;
-use crate::eval::{Bound, Holding, Position, Scheme, Value};
+use crate::eval::{Bound, PartValue, Position, Scheme, Value};
 
 /// How tightly an expression binds, as in the language's table of operators.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -64,13 +64,13 @@ impl Vocabulary {
             }
             (Position::Stones(stones), None) => vec![stones.len() as i64],
             (_, Some(state)) if scheme.limits().is_empty() => {
-                let part = |(bound, holding): (&Bound, &Holding)| match (bound, bound.value(holding)) {
+                let part = |(bound, part_value): (&Bound, &PartValue)| match (bound, bound.value(part_value)) {
                     (_, Value::Int(number)) => vec![number],
                     (Bound::Element(_), _) => Vec::new(),
                     (_, set @ Value::Set(_)) => vec![set.elements().count() as i64],
                     (_, list) => list.elements().map(|number| number.int()).collect(),
                 };
-                state.bounds.iter().zip(state.holdings(position).iter()).flat_map(part).collect()
+                state.bounds.iter().zip(state.part_values(position).iter()).flat_map(part).collect()
             }
             _ => position.sizes().to_vec(),
         }

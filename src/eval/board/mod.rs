@@ -25,7 +25,7 @@ use crate::check::tree::{BoardKind, Module};
 
 pub use heaps::Heaps;
 pub use piles::Piles;
-pub use state::{Bound, Holding, State};
+pub use state::{Bound, PartValue, State};
 pub use stones::Stones;
 pub use sum::Sum;
 

@@ -39,7 +39,7 @@ pub enum Bound {
 
 /// The value of one part. Elements are given by their indices in the bound.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Holding {
+pub enum PartValue {
     /// The indices of the elements, ascending.
     Subset(Vec<u32>),
     Number(i64),
@@ -47,23 +47,23 @@ pub enum Holding {
     Element(u64),
 }
 
-impl Holding {
+impl PartValue {
     /// What this part adds to the size of a position.
     pub fn size(&self) -> u128 {
         match self {
-            Holding::Subset(elements) => elements.len() as u128,
-            Holding::Number(number) => *number as u128,
-            Holding::List(numbers) => numbers.iter().map(|&number| number as u128).sum(),
-            Holding::Element(_) => 0,
+            PartValue::Subset(elements) => elements.len() as u128,
+            PartValue::Number(number) => *number as u128,
+            PartValue::List(numbers) => numbers.iter().map(|&number| number as u128).sum(),
+            PartValue::Element(_) => 0,
         }
     }
 
     /// How many numbers this part is stored as.
     pub fn numbers(&self) -> usize {
         match self {
-            Holding::Subset(elements) => elements.len(),
-            Holding::List(numbers) => numbers.len(),
-            Holding::Number(_) | Holding::Element(_) => 1,
+            PartValue::Subset(elements) => elements.len(),
+            PartValue::List(numbers) => numbers.len(),
+            PartValue::Number(_) | PartValue::Element(_) => 1,
         }
     }
 }
@@ -97,47 +97,47 @@ impl Bound {
     }
 
     /// Takes this part's digits from the front of `digits`, and gives the value that they stand for.
-    pub fn take(&self, digits: &mut impl Iterator<Item = i64>) -> Holding {
+    pub fn take(&self, digits: &mut impl Iterator<Item = i64>) -> PartValue {
         match self {
             Bound::Subset(elements) => {
                 let bits = (0..elements.len().narrow::<u32>()).zip(digits);
-                Holding::Subset(bits.filter(|&(_, bit)| bit == 1).map(|(index, _)| index).collect())
+                PartValue::Subset(bits.filter(|&(_, bit)| bit == 1).map(|(index, _)| index).collect())
             }
-            Bound::Number(_) => Holding::Number(digits.next().unwrap_or_default()),
-            Bound::List(limits) => Holding::List(digits.take(limits.len()).collect()),
-            Bound::Element(_) => Holding::Element(digits.next().unwrap_or_default().unsigned_abs()),
+            Bound::Number(_) => PartValue::Number(digits.next().unwrap_or_default()),
+            Bound::List(limits) => PartValue::List(digits.take(limits.len()).collect()),
+            Bound::Element(_) => PartValue::Element(digits.next().unwrap_or_default().unsigned_abs()),
         }
     }
 
-    pub fn value(&self, holding: &Holding) -> Value {
-        match (self, holding) {
-            (Bound::Subset(all), Holding::Subset(own)) => {
+    pub fn value(&self, part_value: &PartValue) -> Value {
+        match (self, part_value) {
+            (Bound::Subset(all), PartValue::Subset(own)) => {
                 Value::Set(Set::Stored(own.iter().map(|&index| all[index as usize].clone()).collect()))
             }
-            (Bound::Element(set), Holding::Element(index)) => set.at(*index),
-            (_, Holding::Number(number)) => Value::Int(*number),
-            (_, Holding::List(numbers)) => Value::integers(numbers),
+            (Bound::Element(set), PartValue::Element(index)) => set.at(*index),
+            (_, PartValue::Number(number)) => Value::Int(*number),
+            (_, PartValue::List(numbers)) => Value::integers(numbers),
             _ => unreachable!("a part holds what its bound says"),
         }
     }
 
-    /// Converts a value of the part's type to a [`Holding`], or gives `None` if the value is not within the bound.
-    fn holding(&self, value: &Value) -> Option<Holding> {
+    /// Converts a value of the part's type to a [`PartValue`], or gives `None` if the value is not within the bound.
+    fn part_value(&self, value: &Value) -> Option<PartValue> {
         let number = |value: Value, &limit: &i64| Some(value.int()).filter(|number| (0..=limit).contains(number));
         match self {
             Bound::Subset(all) => {
                 let index = |element| all.binary_search(&element).ok().map(Convert::narrow);
-                value.elements().map(index).collect::<Option<_>>().map(Holding::Subset)
+                value.elements().map(index).collect::<Option<_>>().map(PartValue::Subset)
             }
-            Bound::Number(limit) => number(value.clone(), limit).map(Holding::Number),
+            Bound::Number(limit) => number(value.clone(), limit).map(PartValue::Number),
             Bound::List(limits) if value.len() != limits.len() as u128 => None,
             Bound::List(limits) => value
                 .elements()
                 .zip(limits)
                 .map(|(own, limit)| number(own, limit))
                 .collect::<Option<_>>()
-                .map(Holding::List),
-            Bound::Element(set) => set.index_of(value).map(Holding::Element),
+                .map(PartValue::List),
+            Bound::Element(set) => set.index_of(value).map(PartValue::Element),
         }
     }
 
@@ -191,7 +191,7 @@ impl State {
         names.into_iter().nth(index).expect("the board has that number")
     }
 
-    pub fn holdings<'p>(&self, position: &'p Position) -> Cow<'p, [Holding]> {
+    pub fn part_values<'p>(&self, position: &'p Position) -> Cow<'p, [PartValue]> {
         if let Position::Parts(parts) = position {
             return parts.into();
         }
@@ -199,28 +199,28 @@ impl State {
         self.bounds.iter().map(|bound| bound.take(digits)).collect()
     }
 
-    pub fn position(&self, holdings: Vec<Holding>) -> Position {
+    pub fn position(&self, part_values: Vec<PartValue>) -> Position {
         if self.limits.is_none() {
-            return Position::Parts(holdings);
+            return Position::Parts(part_values);
         }
-        let numbers = |holding| match holding {
-            Holding::Number(number) => vec![number],
-            Holding::List(numbers) => numbers,
-            Holding::Subset(_) | Holding::Element(_) => unreachable!("the board has only numbers"),
+        let numbers = |part_value| match part_value {
+            PartValue::Number(number) => vec![number],
+            PartValue::List(numbers) => numbers,
+            PartValue::Subset(_) | PartValue::Element(_) => unreachable!("the board has only numbers"),
         };
-        Position::Sizes(holdings.into_iter().flat_map(numbers).collect())
+        Position::Sizes(part_values.into_iter().flat_map(numbers).collect())
     }
 
     /// The indices of the parts in which two positions differ.
     pub fn changed(&self, from: &Position, to: &Position) -> Vec<usize> {
-        let from = self.holdings(from);
-        let to = self.holdings(to);
+        let from = self.part_values(from);
+        let to = self.part_values(to);
         (0..self.bounds.len()).filter(|&part| from[part] != to[part]).collect()
     }
 
-    fn read_part(&self, scheme: &Scheme, part: usize, value: &Value) -> Result<Holding> {
+    fn read_part(&self, scheme: &Scheme, part: usize, value: &Value) -> Result<PartValue> {
         let of_type = &scheme.module.parts[part].of_type;
-        value.coerced(of_type).and_then(|value| self.bounds[part].holding(&value)).ok_or_else(|| {
+        value.coerced(of_type).and_then(|value| self.bounds[part].part_value(&value)).ok_or_else(|| {
             let name = &self.names[part];
             let wanted = self.bounds[part].describe(scheme);
             Diagnostic::error(Code::OutsideBoard, format!("`{name}` must be {wanted}, and not {}", scheme.brief(value)))
@@ -236,8 +236,8 @@ impl AnyBoard for State {
     }
 
     fn value_of(&self, position: &Position) -> Value {
-        let holdings = self.holdings(position);
-        Value::record(&self.names, self.bounds.iter().zip(&*holdings).map(|(bound, own)| bound.value(own)).collect())
+        let part_values = self.part_values(position);
+        Value::record(&self.names, self.bounds.iter().zip(&*part_values).map(|(bound, own)| bound.value(own)).collect())
     }
 
     fn spell(&self, position: &Position) -> Value {
@@ -252,12 +252,12 @@ impl AnyBoard for State {
         let Value::Record(record) = value else {
             return Err(wrong_shape(scheme, value, "its parts by name", &scheme.brief_position(&scheme.start)));
         };
-        let mut holdings = self.holdings(&scheme.start).into_owned();
+        let mut part_values = self.part_values(&scheme.start).into_owned();
         for (name, value) in record.fields() {
             let part = self.names.iter().position(|own| own == name).ok_or_else(|| unknown_part(name, &self.names))?;
-            holdings[part] = self.read_part(scheme, part, value)?;
+            part_values[part] = self.read_part(scheme, part, value)?;
         }
-        Ok(self.position(holdings))
+        Ok(self.position(part_values))
     }
 
     fn is_like(&self, scheme: &Scheme, other: &Scheme) -> bool {
@@ -276,11 +276,11 @@ impl AnyBoard for State {
     fn each_candidate(&self, _: &Scheme, from: &Position, domain: Domain, visit: VisitPosition) -> Result<()> {
         let free: Vec<usize> = (0..self.bounds.len()).filter(|&part| may_change(domain, part)).collect();
         let limits: Vec<i64> = free.iter().flat_map(|&part| self.bounds[part].digit_limits()).collect();
-        let mut holdings = self.holdings(from).into_owned();
+        let mut part_values = self.part_values(from).into_owned();
         each_in_box(&limits, |digits| {
             let digits = &mut digits.iter().copied();
-            free.iter().for_each(|&part| holdings[part] = self.bounds[part].take(digits));
-            visit(&self.position(holdings.clone()))
+            free.iter().for_each(|&part| part_values[part] = self.bounds[part].take(digits));
+            visit(&self.position(part_values.clone()))
         })
     }
 

@@ -1,6 +1,6 @@
 //! Writes and reads a move on a `state` board in words, such as "take {3} from free and set token to 3".
 
-use super::{Holding, ReadPosition, State, bad_move, first_word, only_in, unclear_move};
+use super::{PartValue, ReadPosition, State, bad_move, first_word, only_in, unclear_move};
 use crate::base::diagnostic::Result;
 use crate::eval::{Position, Scheme};
 
@@ -9,19 +9,19 @@ const MAX_SHOWN: usize = 400;
 
 impl State {
     pub(super) fn move_in_words(&self, scheme: &Scheme, from: &Position, to: &Position) -> String {
-        let before = self.holdings(from);
-        let after = self.holdings(to);
+        let before = self.part_values(from);
+        let after = self.part_values(to);
         let mut changes = Vec::new();
         for part in self.changed(from, to) {
             let name = &self.names[part];
-            let show = |holding: &Holding| scheme.show(&self.bounds[part].value(holding), MAX_SHOWN);
-            let (Holding::Subset(old), Holding::Subset(new)) = (&before[part], &after[part]) else {
+            let show = |part_value: &PartValue| scheme.show(&self.bounds[part].value(part_value), MAX_SHOWN);
+            let (PartValue::Subset(old), PartValue::Subset(new)) = (&before[part], &after[part]) else {
                 changes.push(format!("set {name} to {}", show(&after[part])));
                 continue;
             };
             for (verb, elements, link) in [("take", only_in(old, new), "from"), ("add", only_in(new, old), "to")] {
                 if !elements.is_empty() {
-                    changes.push(format!("{verb} {} {link} {name}", show(&Holding::Subset(elements))));
+                    changes.push(format!("{verb} {} {link} {name}", show(&PartValue::Subset(elements))));
                 }
             }
         }
@@ -37,7 +37,7 @@ impl State {
         words: &'w str,
         read: ReadPosition,
     ) -> Result<Position> {
-        let mut holdings = self.holdings(from).into_owned();
+        let mut part_values = self.part_values(from).into_owned();
         if words.contains(['=', ':']) {
             let written = read(scheme, words)?;
             // A part is given if its name stands before `=` or `:`. Elsewhere the name may be that of a parameter.
@@ -46,12 +46,12 @@ impl State {
             };
             let names: Vec<&str> =
                 words.match_indices(['=', ':']).filter_map(|(at, _)| last_word(&words[..at])).collect();
-            for (part, holding) in self.holdings(&written).iter().enumerate() {
+            for (part, part_value) in self.part_values(&written).iter().enumerate() {
                 if names.contains(&self.names[part].as_str()) {
-                    holdings[part] = holding.clone();
+                    part_values[part] = part_value.clone();
                 }
             }
-            return Ok(self.position(holdings));
+            return Ok(self.position(part_values));
         }
         for change in words.split(" and ") {
             let (verb, rest) = first_word(change.trim());
@@ -64,30 +64,31 @@ impl State {
             let (name, value) = sides.ok_or_else(unclear_move)?;
             let part = self.names.iter().position(|own| own == name.trim());
             let part = part.ok_or_else(|| bad_move(format!("`{}` is no part of a position", name.trim())))?;
-            let lacks_braces =
-                verb != "set" && matches!(holdings[part], Holding::Subset(_)) && !value.trim_start().starts_with('{');
+            let lacks_braces = verb != "set"
+                && matches!(part_values[part], PartValue::Subset(_))
+                && !value.trim_start().starts_with('{');
             let written = read(
                 scheme,
                 &if lacks_braces { format!("{name} = {{{value}}}") } else { format!("{name} = {value}") },
             )?;
-            let given = self.holdings(&written)[part].clone();
-            holdings[part] = match (verb.as_str(), &holdings[part], given) {
+            let given = self.part_values(&written)[part].clone();
+            part_values[part] = match (verb.as_str(), &part_values[part], given) {
                 ("set", _, given) => given,
-                ("take", Holding::Subset(old), Holding::Subset(given)) if only_in(&given, old).is_empty() => {
-                    Holding::Subset(only_in(old, &given))
+                ("take", PartValue::Subset(old), PartValue::Subset(given)) if only_in(&given, old).is_empty() => {
+                    PartValue::Subset(only_in(old, &given))
                 }
-                ("add", Holding::Subset(old), Holding::Subset(mut given)) if only_in(&given, old) == given => {
+                ("add", PartValue::Subset(old), PartValue::Subset(mut given)) if only_in(&given, old) == given => {
                     given.extend(old);
                     given.sort_unstable();
-                    Holding::Subset(given)
+                    PartValue::Subset(given)
                 }
-                (_, Holding::Number(old), Holding::Number(amount)) => {
+                (_, PartValue::Number(old), PartValue::Number(amount)) => {
                     let new = if verb == "take" { old - amount } else { old.saturating_add(amount) };
-                    self.holdings(&read(scheme, &format!("{name} = {new}"))?)[part].clone()
+                    self.part_values(&read(scheme, &format!("{name} = {new}"))?)[part].clone()
                 }
                 _ => return Err(bad_move(format!("`{}` cannot be done here", change.trim()))),
             };
         }
-        Ok(self.position(holdings))
+        Ok(self.position(part_values))
     }
 }

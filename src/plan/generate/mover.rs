@@ -59,11 +59,14 @@ impl Mover {
     ) -> Result<Mover> {
         let heaps = (!layout.paired).then(|| layout.after.len() / layout.before.len());
         let is_tiny = |tuning: &Tuning| {
-            !tuning.eager && tuning.allows(Method::Reading) && !scheme.is_on_heaps() && Rule::is_quick(scheme, budget)
+            !tuning.eager
+                && tuning.allows(Method::SkipPlanning)
+                && !scheme.is_on_heaps()
+                && Rule::is_quick(scheme, budget)
         };
         let worthwhile = tuning.filter(|tuning| !is_tiny(tuning));
         if tuning.is_some() && worthwhile.is_none() {
-            Method::Reading.note();
+            Method::SkipPlanning.note();
         }
         let plan = worthwhile.and_then(|tuning| {
             let plan = Plan::new(scheme, layout.clone(), steps, tuning, budget)?;

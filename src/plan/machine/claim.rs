@@ -12,7 +12,8 @@ use crate::plan::term::{Layout, Terms};
 
 /// What a compiled claim may ask about its position. The answers are inputs of the tester, after the position's
 /// variables.
-pub const GIVEN: [Query; 5] = [Query::Grundy, Query::MisereGrundy, Query::Singular, Query::Terminal, Query::Core];
+pub const CLAIM_INPUTS: [Query; 5] =
+    [Query::Grundy, Query::MisereGrundy, Query::Singular, Query::Terminal, Query::Core];
 
 /// A tester of two conditions: that the claim holds, and that only the literal evaluator can say, as where the claim
 /// may raise an error. The result is `None` if the claim cannot be compiled, as when it asks about other positions.
@@ -29,9 +30,10 @@ pub fn compile_claim(
     let [position, _] = lowering.positions();
     let is_number = |query| matches!(query, Query::Grundy | Query::MisereGrundy);
     let terms = &mut lowering.terms;
-    let given = GIVEN.map(|query| terms.given((0, if is_number(query) { largest_value.max(1).into() } else { 1 })));
+    let given =
+        CLAIM_INPUTS.map(|query| terms.given((0, if is_number(query) { largest_value.max(1).into() } else { 1 })));
     let numbers = [given[0], given[1]].map(|var| terms.var(var));
-    let answers = GIVEN.into_iter().zip(given).map(|(query, var)| {
+    let answers = CLAIM_INPUTS.into_iter().zip(given).map(|(query, var)| {
         let answer = terms.var(var);
         (query, if is_number(query) { Symbol::Int(answer) } else { Symbol::Bool(terms.positive(answer)) })
     });

@@ -224,7 +224,7 @@ pub fn check<'a>(
         file,
         claims: loaded.map(|(scheme, analysis)| claims(scheme, &analysis.claims)),
         refused_by_measure: loaded.and_then(|(scheme, analysis)| {
-            let refused = analysis.unlowered.as_ref()?;
+            let refused = analysis.measure_refusals.as_ref()?;
             let smallest = refused.smallest.as_ref().map(|step| step.each_ref().map(|position| Of(scheme, position)));
             Some(Refused { count: refused.count, smallest })
         }),

@@ -4,11 +4,11 @@ use serde::Serialize;
 
 use crate::analysis::{Explanation, Reason};
 use crate::base::source::Sources;
-use crate::render::Account;
+use crate::render::PlanDescription;
 
 pub fn explanation<'a>(
     step: Option<&'a Explanation>,
-    accounts: Option<&'a [Account]>,
+    descriptions: Option<&'a [PlanDescription]>,
     sources: &Sources,
 ) -> impl Serialize + use<'a> {
     #[derive(Serialize)]
@@ -33,7 +33,7 @@ pub fn explanation<'a>(
         line: Option<usize>,
         column: Option<usize>,
     }
-    let plan = |Account { game, moves, values, obstacles }: &'a Account| {
+    let plan = |PlanDescription { game, moves, values, obstacles }: &'a PlanDescription| {
         let obstacles = obstacles.iter().map(|(message, span)| {
             let (line, column) = span.map(|span| sources.line_and_column(span)).unzip();
             Obstacle { message, line, column }
@@ -50,6 +50,6 @@ pub fn explanation<'a>(
             Reason::Measure(..) => "measure",
             Reason::Board(_) => "board",
         }),
-        plans: accounts.map(|accounts| accounts.iter().map(plan).collect()),
+        plans: descriptions.map(|descriptions| descriptions.iter().map(plan).collect()),
     }
 }

@@ -3,14 +3,18 @@
 use serde::Serialize;
 
 use super::Of;
-use crate::analysis::{MisereQuotient, SpeltQuotient};
+use crate::analysis::{MisereQuotient, PresentedQuotient};
 use crate::base::convert::Convert;
 use crate::eval::{Position, Scheme};
 use crate::render::quotient::{letter, monomial};
 
 /// The JSON of `quotient`. After a limit the quotient's fields are `null`, and `partial` has the quotient of the heaps
 /// or classes that were reached.
-pub fn quotient<'a>(scheme: &'a Scheme, found: &MisereQuotient, spelt: &'a SpeltQuotient) -> impl Serialize + use<'a> {
+pub fn quotient<'a>(
+    scheme: &'a Scheme,
+    found: &MisereQuotient,
+    spelt: &'a PresentedQuotient,
+) -> impl Serialize + use<'a> {
     #[derive(Serialize)]
     struct Report<'a> {
         #[serde(flatten)]

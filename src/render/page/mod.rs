@@ -13,7 +13,7 @@ mod tables;
 use super::picture::thermograph::thermograph;
 use super::picture::{Svg, escaped, graph, plot};
 use super::text::{parameters, title};
-use crate::analysis::Handout;
+use crate::analysis::ReportContent;
 use crate::base::source::Sources;
 use crate::eval::{Position, Scheme};
 
@@ -25,7 +25,7 @@ const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inlin
 /// it.
 pub fn page(
     scheme: &Scheme,
-    report: &Handout,
+    report: &ReportContent,
     solved: Option<&SolvedBoard>,
     sources: &Sources,
     is_complete: bool,
@@ -93,7 +93,7 @@ fn note(text: &str) -> String {
     format!("<p class=\"note\">{}</p>\n", prose(text))
 }
 
-fn pictures(scheme: &Scheme, report: &Handout) -> String {
+fn pictures(scheme: &Scheme, report: &ReportContent) -> String {
     let captioned = |caption: String, svg: String| {
         format!("<figure>{caption}<div class=\"scroll\" tabindex=\"0\">{svg}</div></figure>\n")
     };
@@ -106,7 +106,7 @@ fn pictures(scheme: &Scheme, report: &Handout) -> String {
         report
             .sequence
             .iter()
-            .map(|(sequence, cloud)| figure(plot::sequence::<Svg>(scheme.into(), sequence, cloud, None).finish())),
+            .map(|(sequence, scatter)| figure(plot::sequence::<Svg>(scheme.into(), sequence, scatter, None).finish())),
     );
     let value = report.analysis.findings.as_ref().and_then(|findings| findings.start.canonical());
     body.extend(value.map(|value| figure(thermograph::<Svg>(scheme.into(), value).finish())));

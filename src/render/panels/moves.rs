@@ -44,7 +44,7 @@ impl<'a> Labeller<'a> {
                 panel.picked(name, [&before[at], &after[at]]).into_iter().map(move |cell| format!("{at}:{cell}"))
             });
             let mut found = found.borrow_mut();
-            found.push((name.is_telling.then(|| name.show(self.scheme)), pick.collect::<Vec<_>>()));
+            found.push((name.is_informative.then(|| name.show(self.scheme)), pick.collect::<Vec<_>>()));
             !has_cells || found.len() == MAX_NAMES
         };
         if !self.has_given_up {

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::stress::{Edge, Point, distances, places};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::Result;
-use crate::eval::{Holding, Position, Scheme, Value};
+use crate::eval::{PartValue, Position, Scheme, Value};
 use crate::render::board::Grid;
 use crate::solve::Game;
 
@@ -117,7 +117,7 @@ fn token_moves(game: &Game, budget: &Budget) -> Option<Vec<Edge>> {
     let count = game.scheme.vertices().len();
     matches!(&game.scheme.module.parts[..], [only] if only.is_element && count <= MAX_TOKEN_PLACES).then_some(())?;
     let mut space = game.space.clone();
-    let at = |index: usize| Position::Parts(vec![Holding::Element(index as u64)]);
+    let at = |index: usize| Position::Parts(vec![PartValue::Element(index as u64)]);
     let mut edges = Vec::new();
     for from in 0..count {
         let options = space.options(&at(from), budget).ok()?;

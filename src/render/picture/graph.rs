@@ -5,7 +5,7 @@ use super::{
     Block, CENTRED, Caption, Colour, CurveCanvas, GREY, INK, MARGIN, PAPER, PLAYERS, Piece, SMALL, Stroke, Style,
     width_of,
 };
-use crate::analysis::{Figure, Room, Stage};
+use crate::analysis::{Figure, SizeLimit, Stage};
 use crate::base::convert::Convert;
 use crate::base::words::{counted, shorten};
 use crate::eval::{Position, Scheme};
@@ -17,7 +17,7 @@ use crate::solve::{Play, Property, Scope, Standing, Values, Vertex, Winner};
 use crate::values::Player;
 
 /// The largest graph that is still legible.
-pub const READABLE: Room = Room { positions: 130, moves: 600 };
+pub const READABLE: SizeLimit = SizeLimit { positions: 130, moves: 600 };
 
 pub(super) const PLAYERS_LEGEND: &str =
     "Left's moves are solid and blue, Right's are dashed and red, and those of both are dotted.";

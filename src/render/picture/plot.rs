@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use super::axes::{Axis, framed};
 use super::png::mixed;
 use super::{Area, Block, CENTRED, Canvas, Caption, Colour, GREY, INK, PAPER, SMALL, Style, width_of};
-use crate::analysis::chart::{Bin, CLOUD, Cloud, HeatMap, MAX_BINS};
+use crate::analysis::chart::{Bin, HeatMap, MAX_BINS, SCATTER_BINS, ScatterPlot};
 use crate::base::convert::Convert;
 use crate::base::words::{grouped, listed, roughly, shorten};
 use crate::render::{printable, scope_words};
@@ -123,23 +123,23 @@ fn ring(canvas: &mut impl Canvas, [x, y]: [f32; 2], side: f32) {
     canvas.frame(around(side), (side / 8.0).clamp(1.0, 2.0), MARK);
 }
 
-pub fn sequence<C: Canvas>(caption: Caption, sequence: &Sequence, cloud: &Cloud, mark: Option<&str>) -> C {
+pub fn sequence<C: Canvas>(caption: Caption, sequence: &Sequence, scatter: &ScatterPlot, mark: Option<&str>) -> C {
     let scheme = caption.scheme;
     let noun = if scheme.is_on_heaps() { "heap" } else { "pile" };
     let period = sequence.proved.map_or(String::new(), |(period, _)| {
         format!(" They have the proved period {} from {}.", grouped(period.length), grouped(period.start))
     });
     let gaps = if scheme.module.positions.is_empty() { "" } else { " A size that is no position has no dot." };
-    let subject = format!("Grundy values of one {noun}, of 0 to {} stones.{period}{gaps}", grouped(cloud.last));
+    let subject = format!("Grundy values of one {noun}, of 0 to {} stones.{period}{gaps}", grouped(scatter.last));
     let length = |count: u64, most: usize| {
-        if cloud.points.is_some() { (count as f32 * LARGEST_CELL).min(most as f32) } else { most as f32 }
+        if scatter.points.is_some() { (count as f32 * LARGEST_CELL).min(most as f32) } else { most as f32 }
     };
     let title = format!("stones in the {noun}");
-    let counts = [cloud.last as u64 + 1, u64::from(cloud.largest) + 1];
+    let counts = [scatter.last as u64 + 1, u64::from(scatter.largest) + 1];
     let axes = [(0, &title[..]), (1, "Grundy value")].map(|(at, title)| Axis {
         title,
         count: counts[at],
-        length: length(counts[at], CLOUD[at]),
+        length: length(counts[at], SCATTER_BINS[at]),
     });
     let (mut canvas, area) = framed::<C>(caption, &subject, &axes);
     let mut legend = Legend::beside(area);
@@ -148,11 +148,11 @@ pub fn sequence<C: Canvas>(caption: Caption, sequence: &Sequence, cloud: &Cloud,
         [area[0] + axes[0].offset(size as u64), area[1] + area[3] - axes[1].offset(value.into())]
     };
     let finish = |mut canvas: C, mut legend: Legend| {
-        cloud.marked.iter().for_each(|&(size, value)| ring(&mut canvas, place(size, value), side + 4.0));
+        scatter.marked.iter().for_each(|&(size, value)| ring(&mut canvas, place(size, value), side + 4.0));
         legend.mark(&mut canvas, mark);
         canvas
     };
-    if let Some(points) = &cloud.points {
+    if let Some(points) = &scatter.points {
         for &(size, value) in points {
             let [x, y] = place(size, value);
             canvas.fill([x - side / 2.0, y - side / 2.0, side, side], if value == 0 { INK } else { RAMP[3] });
@@ -161,17 +161,17 @@ pub fn sequence<C: Canvas>(caption: Caption, sequence: &Sequence, cloud: &Cloud,
         legend.key(&mut canvas, RAMP[3], &["N: the player", "to move wins"]);
         return finish(canvas, legend);
     }
-    let most = cloud.counts.iter().copied().max().unwrap_or(0).max(2);
+    let most = scatter.counts.iter().copied().max().unwrap_or(0).max(2);
     let dot = |share| mixed(DOTS[0], DOTS[1], share);
-    let mut pixels = vec![PAPER; cloud.counts.len()];
-    let reach = (CLOUD[1] / counts[1].to_usize() / 3).min(3);
-    for (at, &count) in cloud.counts.iter().enumerate().filter(|bin| *bin.1 > 0) {
-        let row = CLOUD[1] - 1 - at / CLOUD[0];
+    let mut pixels = vec![PAPER; scatter.counts.len()];
+    let reach = (SCATTER_BINS[1] / counts[1].to_usize() / 3).min(3);
+    for (at, &count) in scatter.counts.iter().enumerate().filter(|bin| *bin.1 > 0) {
+        let row = SCATTER_BINS[1] - 1 - at / SCATTER_BINS[0];
         let colour = dot((count as f32).ln() / (most as f32).ln());
-        (row.saturating_sub(reach)..(row + reach + 1).min(CLOUD[1]))
-            .for_each(|row| pixels[row * CLOUD[0] + at % CLOUD[0]] = colour);
+        (row.saturating_sub(reach)..(row + reach + 1).min(SCATTER_BINS[1]))
+            .for_each(|row| pixels[row * SCATTER_BINS[0] + at % SCATTER_BINS[0]] = colour);
     }
-    canvas.image(area, CLOUD[0], &pixels);
+    canvas.image(area, SCATTER_BINS[0], &pixels);
     legend.scale(&mut canvas, "Terms at one dot (log)", [1, most], dot);
     finish(canvas, legend)
 }

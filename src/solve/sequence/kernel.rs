@@ -283,8 +283,8 @@ impl<'a> Kernel<'a> {
         let work: usize = self.splits.iter().map(|splits| pairs.work(splits)).sum();
         let is_worthwhile =
             self.budget.threads() > 1 && work >= WORTH_THREADS.max(width) || self.is_eager() && heap > BLOCK;
-        if !self.ahead.heaps.contains(&heap) && is_worthwhile && self.allows(Method::Ahead) {
-            Method::Ahead.note();
+        if !self.ahead.heaps.contains(&heap) && is_worthwhile && self.allows(Method::ParallelSplits) {
+            Method::ParallelSplits.note();
             let far = |heap, found: &mut _| gather(heap, BLOCK..=usize::MAX, sample, found);
             self.ahead = Ahead::new(pairs, heap, sample, width, far, self.budget)?;
         }

@@ -1,35 +1,35 @@
 //! Gathers the content of the HTML page that `report` writes.
 
-use super::{Analysis, Cloud, Figure, HeatMap, Room, Stage};
+use super::{Analysis, Figure, HeatMap, ScatterPlot, SizeLimit, Stage};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::eval::Position;
 use crate::solve::{Diagram, Game, Play, Scope, Sequence, Standing, Vertex, Winner};
 
 /// The largest game that can be played on the page. This keeps the file near 1 MB.
-const TO_PLAY: Room = Room { positions: 5000, moves: 60_000 };
+const TO_PLAY: SizeLimit = SizeLimit { positions: 5000, moves: 60_000 };
 /// The largest graph that is legible at the width of a page.
-const TO_DRAW: Room = Room { positions: 36, moves: 130 };
+const TO_DRAW: SizeLimit = SizeLimit { positions: 36, moves: 130 };
 /// The longest nim-sequence that is drawn.
 const MAX_HEAP: i64 = 100_000;
 
 /// The content of a report. After a limit, some parts are missing.
-pub struct Handout {
+pub struct ReportContent {
     pub analysis: Analysis,
     /// The playable game and its values: all that is reachable from the start, or from a later position if that is too
     /// much.
     pub part: Option<(Diagram, Vec<Standing>)>,
     pub figure: Option<Figure>,
     pub heat_map: Option<HeatMap>,
-    pub sequence: Option<(Sequence, Cloud)>,
+    pub sequence: Option<(Sequence, ScatterPlot)>,
 }
 
-impl Handout {
-    pub fn new(analysis: Analysis) -> Handout {
-        Handout { analysis, part: None, figure: None, heat_map: None, sequence: None }
+impl ReportContent {
+    pub fn new(analysis: Analysis) -> ReportContent {
+        ReportContent { analysis, part: None, figure: None, heat_map: None, sequence: None }
     }
 
-    /// Adds the parts of bounded size, which come before [`Handout::complete`]. If one runs out of memory, that is
+    /// Adds the parts of bounded size, which come before [`ReportContent::complete`]. If one runs out of memory, that is
     /// reported and the others are still made.
     pub fn add_small_parts(&mut self, game: &Game, budget: &Budget, diagnostics: &mut Vec<Diagnostic>) -> Result<()> {
         for made in [self.add_sequence(game, budget), self.add_part(game, budget)] {
@@ -65,8 +65,8 @@ impl Handout {
                 Err(error) if error.is_error() => return Ok(()),
                 completed => completed?,
             }
-            let cloud = Cloud::new(&sequence, budget)?;
-            self.sequence = Some((sequence, cloud));
+            let scatter = ScatterPlot::new(&sequence, budget)?;
+            self.sequence = Some((sequence, scatter));
         }
         Ok(())
     }

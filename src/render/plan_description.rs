@@ -11,7 +11,7 @@ use crate::solve::{Families, Summary, TableOutline};
 const MAX_NAMED: usize = 4;
 
 /// One game's plan in sentences: how moves are found, and how values are found.
-pub struct Account {
+pub struct PlanDescription {
     pub game: String,
     pub moves: Vec<String>,
     pub values: Vec<String>,
@@ -19,27 +19,30 @@ pub struct Account {
     pub obstacles: Vec<(String, Option<Span>)>,
 }
 
-impl Account {
-    /// The accounts of the games of a sum. A second game of one file is left out unless its obstacles are new.
-    pub fn all(strategies: &[Strategy]) -> Vec<Account> {
-        let mut kept: Vec<(&Strategy, Account)> = Vec::new();
+impl PlanDescription {
+    /// The descriptions of the games of a sum. A second game of one file is left out unless its obstacles are new.
+    pub fn all(strategies: &[Strategy]) -> Vec<PlanDescription> {
+        let mut kept: Vec<(&Strategy, PlanDescription)> = Vec::new();
         for strategy in strategies {
-            let account = Account::new(strategy);
-            let repeats = |(earlier, told): &(&Strategy, Account)| {
-                earlier.is_of_file(&strategy.scheme) && account.obstacles.iter().all(|own| told.obstacles.contains(own))
+            let description = PlanDescription::new(strategy);
+            let repeats = |(earlier, told): &(&Strategy, PlanDescription)| {
+                earlier.is_of_file(&strategy.scheme)
+                    && description.obstacles.iter().all(|own| told.obstacles.contains(own))
             };
             if !kept.iter().any(repeats) {
-                kept.push((strategy, account));
+                kept.push((strategy, description));
             }
         }
-        kept.into_iter().map(|(_, account)| account).collect()
+        kept.into_iter().map(|(_, description)| description).collect()
     }
 
-    pub fn new(Strategy { scheme, is_tiny, is_literal, may_cycle, outlines, structure, routes }: &Strategy) -> Account {
-        let mut account =
-            Account { game: scheme.show_call(), moves: Vec::new(), values: Vec::new(), obstacles: Vec::new() };
+    pub fn new(
+        Strategy { scheme, is_tiny, is_literal, may_cycle, outlines, structure, routes }: &Strategy,
+    ) -> PlanDescription {
+        let mut description =
+            PlanDescription { game: scheme.show_call(), moves: Vec::new(), values: Vec::new(), obstacles: Vec::new() };
         for (index, clause) in scheme.module.moves.iter().enumerate() {
-            let before = account.moves.len();
+            let before = description.moves.len();
             for (heaps, outline) in outlines.iter().enumerate() {
                 let when = if let Structure::Heaps(_) = structure {
                     format!(", to leave {}", counted(heaps, "heap"))
@@ -49,32 +52,32 @@ impl Account {
                 let how = outline
                     .as_ref()
                     .map_or(Some("every B is tried".to_owned()), |outline| generation(scheme, &outline.clauses[index]));
-                account.moves.extend(how.map(|how| format!("`{}`{when}: {how}.", clause.name)));
+                description.moves.extend(how.map(|how| format!("`{}`{when}: {how}.", clause.name)));
             }
-            account.moves.extend(
-                (account.moves.len() == before).then(|| format!("`{}` allows no move on this board.", clause.name)),
+            description.moves.extend(
+                (description.moves.len() == before).then(|| format!("`{}` allows no move on this board.", clause.name)),
             );
         }
         if *is_literal {
-            account.moves.push(
+            description.moves.push(
                 "With `--engine literal` no plan is made, and every B is tried. The plan serves the other engine."
                     .to_owned(),
             );
         } else if *is_tiny {
-            account.moves.push(
+            description.moves.push(
                 "This board is so small that no plan is made, and every B is tried. The plan serves larger ones."
                     .to_owned(),
             );
         }
         if outlines.iter().any(Option::is_none) {
-            account.add_obstacle(
+            description.add_obstacle(
                 "The rule's numbers may pass 2⁶², so it is read literally. Smaller bounds would let it be compiled.",
                 None,
             );
         }
         let outlines = || outlines.iter().flatten();
         if let Some(&span) = outlines().flat_map(|outline| &outline.opaque).next() {
-            account.add_obstacle(
+            description.add_obstacle(
                 "This part has no compiled form, so the literal evaluator works it out each time.",
                 Some(span),
             );
@@ -82,19 +85,23 @@ impl Account {
             .find_map(|outline| outline.tested)
             .filter(|_| !matches!(structure, Structure::Piles(Some(TableOutline::Table { .. }))))
         {
-            account.add_obstacle("B cannot be derived from this condition, so it is tested on candidates, one by one. An equation, a bound or `in` would name them.", Some(span));
+            description.add_obstacle("B cannot be derived from this condition, so it is tested on candidates, one by one. An equation, a bound or `in` would name them.", Some(span));
         }
         let may_fail = outlines().any(|outline| outline.may_fail);
         if may_fail {
-            account.add_obstacle("Some division, index, `min`, `max`, pattern or large number may raise an error, so that has to be looked for. Guard it, as in `d != 0 and n mod d = 0`.", None);
+            description.add_obstacle("Some division, index, `min`, `max`, pattern or large number may raise an error, so that has to be looked for. Guard it, as in `d != 0 and n mod d = 0`.", None);
         }
         match structure {
-            Structure::Piles(_) | Structure::Heaps(_) if scheme.is_partizan() => account.values.push(WALK.to_owned()),
-            Structure::Piles(table) => account.on_piles(scheme, table.as_ref(), may_fail),
-            Structure::Stones(is_table) => account.on_stones(*is_table, outlines().find_map(|outline| outline.widest)),
-            Structure::Heaps(code) => account.on_heaps(code),
+            Structure::Piles(_) | Structure::Heaps(_) if scheme.is_partizan() => {
+                description.values.push(WALK.to_owned())
+            }
+            Structure::Piles(table) => description.on_piles(scheme, table.as_ref(), may_fail),
+            Structure::Stones(is_table) => {
+                description.on_stones(*is_table, outlines().find_map(|outline| outline.widest))
+            }
+            Structure::Heaps(code) => description.on_heaps(code),
         }
-        account.values.extend(may_cycle.then(|| {
+        description.values.extend(may_cycle.then(|| {
             let sequel = if scheme.is_loopy() {
                 "If it finds one, all moves are stored and solved backwards from the ends."
             } else {
@@ -104,11 +111,11 @@ impl Account {
         }));
         for (at, (flags, own)) in routes.iter().enumerate() {
             let is_same = at > 0 && in_turn(own) == in_turn(&routes[at - 1].1);
-            account
+            description
                 .values
                 .push(format!("`solve{flags}` {}.", if is_same { "does the same".to_owned() } else { in_turn(own) }));
         }
-        account
+        description
     }
 
     fn add_obstacle(&mut self, text: &str, span: Option<Span>) {

@@ -12,12 +12,12 @@ const MAX_ALTERNATIVES: usize = 64;
 
 /// A limit on the size of a game graph.
 #[derive(Clone, Copy)]
-pub struct Room {
+pub struct SizeLimit {
     pub positions: usize,
     pub moves: usize,
 }
 
-impl Room {
+impl SizeLimit {
     pub fn holds(self, graph: &GameGraph) -> bool {
         graph.positions() <= self.positions && graph.moves() <= self.moves
     }

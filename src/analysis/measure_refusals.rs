@@ -15,20 +15,20 @@ const MAX_COUNTED: usize = 300_000;
 
 /// The steps that some clause allows, but that do not lower the measure.
 #[derive(Debug, PartialEq)]
-pub struct Unlowered {
+pub struct MeasureRefusals {
     pub count: u64,
     pub smallest: Option<[Position; 2]>,
 }
 
-impl Unlowered {
+impl MeasureRefusals {
     /// The steps in scope that the measure rejects, or `None` if the game has no `measure` or counting is too slow.
-    pub fn count(game: &Game, start: &Position, scope: Scope, budget: &Budget) -> Option<Unlowered> {
+    pub fn count(game: &Game, start: &Position, scope: Scope, budget: &Budget) -> Option<MeasureRefusals> {
         let Space::Packed(mover) = &game.space else { return None };
         game.scheme.module.measure.as_ref()?;
         let budget = &budget.inner(Some(MAX_TIME)).at_most(MAX_BYTES);
         let diagram = Diagram::if_small(&mut game.space.clone(), start, scope, MAX_COUNTED, budget).ok()??;
         let mut unmeasured = Space::Packed(mover.with_steps(Steps::Unmeasured, budget).ok()?.into());
-        let mut found = Unlowered { count: 0, smallest: None };
+        let mut found = MeasureRefusals { count: 0, smallest: None };
         for vertex in diagram.smallest_first(budget).ok()? {
             let from = diagram.position(vertex);
             let mut steps = unmeasured.options(from, budget).ok()?;
