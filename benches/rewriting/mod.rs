@@ -1,4 +1,8 @@
-//! Ways to rewrite the text of a bundled game that keep its meaning. Each gives nothing if it does not apply.
+//! Rewrites a bundled game in ways that keep its meaning, so that the benchmark `cliffs` can find slow wordings.
+//!
+//! A [`Rule`] is the text of a game, cut into declarations and without its claims. Each function in [`REWRITINGS`]
+//! edits that text without parsing it: it adds a needless condition or `measure`, complements the positions, swaps
+//! phrases for equivalent ones, or turns a condition into a number. It gives `None` if it does not apply to the game.
 
 type Rewriting = fn(&Rule) -> Option<Rule>;
 

@@ -1,4 +1,8 @@
-//! What the benchmarks share: running a program against the clock, and choosing rows.
+//! Times `cgl` and the programs that it is compared with, for the benchmarks.
+//!
+//! Each program runs as a child process and is timed by the wall clock, so start-up is included. [`median`] takes the
+//! middle of three runs, and [`includes`] checks the JSON of `cgl` against an expected answer. The other helpers build
+//! the C solvers in `baseline.c`, find the other wordings of a game, and choose rows by the words on the command line.
 
 use std::process::{Command, Stdio};
 use std::time::Instant;
