@@ -82,6 +82,7 @@ impl Game {
         }
         notes.close(game.ledger.as_ref());
         let observed = observed.flatten();
+        notes.diagnostics.extend(found.proved.and_then(|_| doubt_of_period(&game.scheme)));
         notes.diagnostics.extend(too_long(partizan.iter().flat_map(|found| found.values.iter().flatten())));
         let first = (!options.summary).then_some(first);
         notes.conclude(|notes| Sequence { scheme: game.scheme, found, observed, partizan, first, notes })
@@ -110,6 +111,15 @@ impl Game {
         notes.diagnostics.push(warning.help("the rule may mention X, so enlarge the pile with `-p NAME=VALUE`"));
         Ok(size)
     }
+}
+
+/// The warning that a proved period says nothing of a larger pile, or `None` if a larger pile has the same rule.
+fn doubt_of_period(scheme: &Scheme) -> Option<Diagnostic> {
+    (!scheme.is_on_heaps() && scheme.module.rule_reads_size_of_board()).then(|| {
+        Diagnostic::warning(Code::PeriodOfThisBoard, "the period is proved only for this size of the board")
+            .at(scheme.module.board_span(), "the rule uses this size")
+            .help("with a larger pile the rule is another one, and may have other values; run that size too")
+    })
 }
 
 impl Sequence {

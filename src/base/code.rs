@@ -116,6 +116,7 @@ codes! {
     ParameterType = "parameter_type",
     PatternLength = "pattern_length",
     PatternMismatch = "pattern_mismatch",
+    PeriodOfThisBoard = "period_of_this_board",
     QuotedText = "quoted_text",
     Recursion = "recursion",
     ReservedWord = "reserved_word",

@@ -121,17 +121,35 @@ impl Module {
     /// Whether the clauses of the rule use a constant, themselves or through definitions. A use that goes only through
     /// the board or `adjacent` does not count.
     pub fn rule_reads(&self, constant: usize) -> bool {
-        let clauses = self.moves.iter().chain(&self.positions).chain(&self.measure);
-        let mut pending: Vec<&Body> = clauses.map(|clause| &clause.body).collect();
-        let mut seen = IndexSet::<Global>::from_iter(self.board.map(|(_, x)| Global::Constant(x)));
+        let x = self.board.map(|(_, x)| x);
+        self.constants_used_by(self.rule_bodies(), x).contains(&constant)
+    }
+
+    /// Whether the clauses of the rule use X, or a parameter that X depends on. A larger board is then another rule.
+    pub fn rule_reads_size_of_board(&self) -> bool {
+        let Some((_, x)) = self.board else { return false };
+        let of_board = self.constants_used_by([&self.constants[x].body], None);
+        let gives_size = |constant: &usize| *constant == x || self.constants[*constant].is_param && of_board.contains(constant);
+        self.constants_used_by(self.rule_bodies(), None).iter().any(gives_size)
+    }
+
+    fn rule_bodies(&self) -> impl Iterator<Item = &Body> {
+        self.moves.iter().chain(&self.positions).chain(&self.measure).map(|clause| &clause.body)
+    }
+
+    /// The constants that some bodies use, themselves or through definitions. The definition of `closed` is not looked into.
+    fn constants_used_by<'a>(&'a self, bodies: impl IntoIterator<Item = &'a Body>, closed: Option<usize>) -> IndexSet<usize> {
+        let mut pending = Vec::from_iter(bodies);
+        let mut constants = IndexSet::new();
+        let mut functions = IndexSet::new();
         while let Some(body) = pending.pop() {
             pending.extend(body.expr.walk().filter_map(|expr| match expr.kind {
-                Kind::Constant(index) if seen.insert(Global::Constant(index)) => Some(&self.constants[index].body),
-                Kind::Call(index, _) if seen.insert(Global::Function(index)) => Some(&self.functions[index].body),
+                Kind::Constant(index) if constants.insert(index) && closed != Some(index) => Some(&self.constants[index].body),
+                Kind::Call(index, _) if functions.insert(index) => Some(&self.functions[index].body),
                 _ => None,
             }));
         }
-        seen.contains(&Global::Constant(constant))
+        constants
     }
 
     /// The parameters, with their indices among the constants.

@@ -92,7 +92,8 @@ impl Evaluator<'_> {
                 Builtin::Gcd => {
                     ops::gcd(so_far.unsigned_abs(), next.unsigned_abs()).try_into().map_err(|_| ops::overflow())?
                 }
-                _ => so_far ^ ops::non_negative(next, "an argument of `nimsum`")?,
+                Builtin::Nimsum => so_far ^ ops::non_negative(next, "an argument of `nimsum`")?,
+                other => unreachable!("`{}` is no aggregate", other.name()),
             });
         }
         total.ok_or_else(|| {

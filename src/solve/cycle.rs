@@ -93,5 +93,5 @@ fn describe(scheme: &Scheme, cycle: &[Position], budget: &Budget) -> Result<Diag
         }
     };
     let used = scheme.module.moves.iter().filter(|clause| clauses.contains(&clause.name));
-    Ok(used.fold(error, |error, clause| error.at(clause.span, "a move of the round")))
+    Ok(used.fold(error, |error, clause| error.at(clause.span, "a move of the cycle")))
 }

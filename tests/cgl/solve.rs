@@ -185,3 +185,17 @@ fn a_move_with_endless_witnesses_is_found_once() {
     let file = "game g piles [5] measure(A): |A| move m(A, B): exists k in 1..10 ^ 12: k >= |A - B|";
     assert_eq!(answer(&["analyze", "-", "--max-memory", "100M"], file)["start"]["grundy"], 5);
 }
+
+/// On a pile of 2,000 the first rule has no move below 1,001 stones, so the period of a smaller pile does not carry over.
+#[test]
+fn a_period_of_a_rule_that_uses_the_size_of_its_pile_is_warned_of() {
+    for (condition, is_warned) in [("|X - A| < 1000", true), ("near(|A|)", true), ("most > 0", false)] {
+        let game = format!(
+            "game g param n = 300 param most = 2 piles [n] let near(size) = n - size < 1000
+             move m(A, B): |A - B| <= most and {condition}"
+        );
+        let run = crate::run(&["sequence", "-", "--summary"], &game);
+        assert!(run.stdout.contains("This is proved"), "{}", run.stdout);
+        assert_eq!(run.stderr.contains("period_of_this_board"), is_warned, "{condition}");
+    }
+}
