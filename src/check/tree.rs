@@ -129,7 +129,8 @@ impl Module {
     pub fn rule_reads_size_of_board(&self) -> bool {
         let Some((_, x)) = self.board else { return false };
         let of_board = self.constants_used_by([&self.constants[x].body], None);
-        let gives_size = |constant: &usize| *constant == x || self.constants[*constant].is_param && of_board.contains(constant);
+        let gives_size =
+            |constant: &usize| *constant == x || self.constants[*constant].is_param && of_board.contains(constant);
         self.constants_used_by(self.rule_bodies(), None).iter().any(gives_size)
     }
 
@@ -138,13 +139,19 @@ impl Module {
     }
 
     /// The constants that some bodies use, themselves or through definitions. The definition of `closed` is not looked into.
-    fn constants_used_by<'a>(&'a self, bodies: impl IntoIterator<Item = &'a Body>, closed: Option<usize>) -> IndexSet<usize> {
+    fn constants_used_by<'a>(
+        &'a self,
+        bodies: impl IntoIterator<Item = &'a Body>,
+        closed: Option<usize>,
+    ) -> IndexSet<usize> {
         let mut pending = Vec::from_iter(bodies);
         let mut constants = IndexSet::new();
         let mut functions = IndexSet::new();
         while let Some(body) = pending.pop() {
             pending.extend(body.expr.walk().filter_map(|expr| match expr.kind {
-                Kind::Constant(index) if constants.insert(index) && closed != Some(index) => Some(&self.constants[index].body),
+                Kind::Constant(index) if constants.insert(index) && closed != Some(index) => {
+                    Some(&self.constants[index].body)
+                }
                 Kind::Call(index, _) if functions.insert(index) => Some(&self.functions[index].body),
                 _ => None,
             }));

@@ -55,8 +55,12 @@ pub use loopy::{Grundy, Retrograde, Standing, Winner};
 pub use nim_sums::all_but_each;
 pub use numbering::Numbering;
 pub use on_demand::OnDemand;
+#[cfg(test)]
+pub use partizan::MoveLists;
 pub use partizan::{Opening, PartizanSolution, PartizanValues, ValueSequence, Valuer};
 pub use route::{Schedule, Solution, Summary};
+#[cfg(test)]
+pub use search::{Automorphisms, Components, MoveTable};
 pub use search::{Parts, Searcher, StoneGame};
 pub use sequence::{Period, Sequence, SparseHeaps, Theorem};
 pub use space::Space;

@@ -15,6 +15,7 @@ mod fuzz;
 mod graphs;
 mod huge_starts;
 mod loopy;
+mod move_tables;
 mod near_misses;
 mod partizan;
 mod quotients;

@@ -47,8 +47,10 @@ const ON_CELLS: [&str; 2] =
 
 /// No move joins two piles.
 const INDEPENDENT_PILES: Property = Property {
-    board: "piles [«3; 4», «3; 4», «3; 5»] «; ; position(A): |A[2]| != 1»",
-    rules: "exists i in 1..3: A - B <= X[i] «; and |A - B| <= # + 1; and |A - B| in {1, 3}; and 2 * |B[i]| >= |A[i]| - 1»",
+    board: "piles [«3; 4», «3; 4», «3; 5»] 
+        «; ; ; position(A): |A[2]| != 1; position(A): |A[2]| >= 1; measure(A): sum(|2 * k - 3| for k in counts(A))»",
+    rules: "exists i in 1..3: (forall j in 1..3 where j != i: A[j] = B[j])
+        «; and |A - B| <= # + 1; and |A - B| in {1, 3}; and 2 * |B[i]| >= |A[i]| - 1»",
     changes: "",
     near_and_far: ON_PILES,
 };
@@ -111,6 +113,17 @@ const PROGRESS: Property = Property {
         B.x = A.x + 1 and B.y = A.y or B.x = A.x and B.y = A.y - #»",
     changes: "changes x, y",
     near_and_far: ["«B.x = #; A.y = #; B.y < A.y»", "«A.x = 5; B.y != 0; A.x + A.y != # + 3»"],
+};
+
+/// Play ends although stones come back, because their number only falls, or only rises. Two of these moves may not end.
+const PROGRESS_OF_STONES: Property = Property {
+    board: "state S <= 1..5 start S = «{1, 2, 3, 4}; {2, 3, 5}; {3}» «; loopy»",
+    rules: "exists x in 1..5, d in {-1, 1}: let gone = A.S - B.S: let new = B.S - A.S:
+        «gone = {x, x + d} and new = {x + 2 * d}; gone = {x} and new = {x - 1, x + 1}; gone = {x} and new <= {x + d};
+            gone = {x, x + d} and new <= {x - d, x + 2 * d}; new = {x} and gone <= {x + d}»
+        «; ; or gone = {x} and new = {}; or gone = {x} and new = {x + 1}; or gone = {#} and new = {4, 5}»",
+    changes: "",
+    near_and_far: ["# in A.S - B.S", "«5 in A.S; 4 not in B.S»"],
 };
 
 /// Exchanging the players turns a component into its negative, and some moves cannot be taken away.
@@ -197,8 +210,10 @@ fn is_within(scheme: &Scheme, inner: &Position, outer: &Position) -> bool {
 fn is_position(scheme: &Scheme, name: &str, position: &Position) -> String {
     let shown = scheme.show_position(position);
     if scheme.state().is_some() {
-        let parts = shown.trim_matches(['(', ')']).split(", ").map(|part| format!("{name}.{part}"));
-        parts.collect::<Vec<_>>().join(" and ")
+        let parts = scheme.state().into_iter().flat_map(|state| state.names.iter().enumerate());
+        let value = scheme.value_of(position);
+        let each = parts.map(|(at, part)| format!("{name}.{part} = {}", scheme.show(value.part(at), usize::MAX)));
+        each.collect::<Vec<_>>().join(" and ")
     } else if scheme.is_on_stones() {
         format!("{name} = {shown}")
     } else {
@@ -257,6 +272,9 @@ fn engines_agree_on_rules_that_nearly_keep_an_invariant() {
 #[test]
 fn engines_agree_on_rules_that_nearly_make_progress() {
     analysis_agrees(&PROGRESS, 80, &[Method::Shrinking]);
+    // Only a loopy game has moves to compare where play can return. In any other, both engines must find the cycle.
+    let lively = super::seeds(100).filter(|&seed| engines::compare(&PROGRESS_OF_STONES.game(seed), seed));
+    assert!(lively.count() > 30);
 }
 
 #[test]

@@ -204,6 +204,33 @@ fn engines_agree_on_rules_that_are_nearly_codes() {
     hunt(compare, 60, &[]);
 }
 
+/// The families of a code say little of a move that leaves three heaps, so a rule that restricts those must be listed.
+#[test]
+fn a_code_gives_only_moves_that_the_rule_allows() {
+    let splits = [
+        "|H| = 3",
+        "|H| = 3 and H[3] >= 2",
+        "|H| = 3 and H[1] > H[2]",
+        "|H| = 3 and H[2] > H[3]",
+        "|H| = 2 and H[2] >= 3",
+        "|H| = 2 and H[2] >= 2 and H[1] >= H[2] + 2",
+    ];
+    for split in splits {
+        let files = Files::single(format!("game g heaps [1] move m(h, H): {split} and h - sum(H) in {{1, 2}}"));
+        let listed = Tuning { off: Method::Codes.into(), ..Tuning::default() };
+        let [fast, slow] = [Tuning::default(), listed].map(|tuning| values(&sequence(&files, tuning, 45).unwrap()));
+        assert_eq!(fast, slow, "{split}");
+        let scheme = files.load().unwrap().scheme;
+        let budget = Budget::unlimited();
+        let mut game = Game::new(&scheme, Engine::Compiled(Tuning::default()), &budget).unwrap();
+        for heap in (1..14).map(|size| Position::Sizes(vec![size])) {
+            let options = game.space.options(&heap, &budget).unwrap();
+            let some = game.some_option(&heap, &budget).unwrap();
+            assert!(some.map_or(options.is_empty(), |option| options.contains(&option)), "{split} {heap:?}");
+        }
+    }
+}
+
 /// Kayles has period 12 from 71, and Dawson's chess period 34 from 52 (OEIS A002186 and A002187).
 #[test]
 fn an_octal_code_is_recognised_in_any_natural_wording() {
@@ -281,6 +308,9 @@ fn no_period_is_proved_of_a_rule_that_changes_later() {
     }
     for rule in ["|A - B| = 1 or |A| > 5000", "|A - B| in {1, 1000}", "|A - B| mod 1000 = 1"] {
         assert_eq!(period(&format!("piles [300] move m(A, B): {rule}"), 300), None, "{rule}");
+    }
+    for declaration in ["position(A): |A| != 5000", "position(A): 7 / (|A| - 5000) != 9"] {
+        assert_eq!(period(&format!("piles [300] {declaration} move m(A, B): |A - B| = 1"), 300), None, "{declaration}");
     }
     for many in ["|H| = 400", "|H| = 3 and h > 10 ^ 18"] {
         assert_eq!(period(&format!("heaps [9] move m(h, H): |H| <= 1 and h - sum(H) = 1 or {many}"), 40), None);

@@ -190,6 +190,7 @@ fn a_game_freezes_at_its_temperature_and_at_its_mean() {
             assert!(left > right || temperature == Dyadic::ZERO, "{value:?}");
             for player in Player::BOTH {
                 let wall = value.thermograph().wall(player);
+                assert!(wall.len() >= 2, "{value:?}");
                 assert!(wall.iter().all(|(tax, stop)| cooled_stops(value, tax)[player as usize] == *stop), "{value:?}");
             }
             temperatures.insert(temperature);
@@ -219,6 +220,18 @@ fn a_simple_value_is_the_game_of_its_options() {
                 assert!(forms.are_equal(&[before, up], &[after]), "{text}");
             }
         }
+    }
+}
+
+/// By Conway's construction, a fraction with the denominator 2^k is born k + 1 days after the integer nearer to 0.
+#[test]
+fn a_number_has_its_birthday_and_its_size() {
+    let numbers = [("0", 0, 0.0), ("-3", 3, -3.0), ("1/2", 2, 0.5), ("-3/4", 3, -0.75), ("21/8", 6, 2.625)];
+    for (text, birthday, size) in numbers {
+        let value = read(text);
+        let number = value.as_number().unwrap();
+        assert_eq!((value.birthday().to_i64(), number.to_f64()), (Some(birthday), size), "{text}");
+        assert_eq!(number.to_i64(), text.parse().ok(), "{text}");
     }
 }
 

@@ -20,6 +20,8 @@ mod valuer;
 use super::{Play, Winner};
 use crate::values::{Canonical, Player};
 
+#[cfg(test)]
+pub use safe_moves::MoveLists;
 pub use sequence::ValueSequence;
 pub use solution::{Opening, PartizanSolution};
 pub use valuer::Valuer;
