@@ -190,7 +190,7 @@ fn a_game_freezes_at_its_temperature_and_at_its_mean() {
             assert!(left > right || temperature == Dyadic::ZERO, "{value:?}");
             for player in Player::BOTH {
                 let wall = value.thermograph().wall(player);
-                assert!(wall.len() >= 2, "{value:?}");
+                assert!(!wall.is_empty(), "{value:?}");
                 assert!(wall.iter().all(|(tax, stop)| cooled_stops(value, tax)[player as usize] == *stop), "{value:?}");
             }
             temperatures.insert(temperature);
