@@ -120,7 +120,7 @@ const PROGRESS_OF_STONES: Property = Property {
     board: "state S <= 1..5 start S = «{1, 2, 3, 4}; {2, 3, 5}; {3}» «; loopy»",
     rules: "exists x in 1..5, d in {-1, 1}: let gone = A.S - B.S: let new = B.S - A.S:
         «gone = {x, x + d} and new = {x + 2 * d}; gone = {x} and new = {x - 1, x + 1}; gone = {x} and new <= {x + d};
-            gone = {x, x + d} and new <= {x - d, x + 2 * d}; new = {x} and gone <= {x + d}»
+            gone = {x, x + d} and new <= {x - d, x + 2 * d}; new = {x} and gone <= {x + d}; new = {x} and gone <= {x - 1, x + 1}»
         «; ; or gone = {x} and new = {}; or gone = {x} and new = {x + 1}; or gone = {#} and new = {4, 5}»",
     changes: "",
     near_and_far: ["# in A.S - B.S", "«5 in A.S; 4 not in B.S»"],

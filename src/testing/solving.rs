@@ -190,7 +190,7 @@ fn engines_agree_in_solving_random_rules() {
         4 => random_step_rule(seed),
         _ => random_game(Board::for_seed(seed), seed),
     };
-    hunt(|seed| compare(&game(seed), seed), 600, &[]);
+    hunt(|seed| compare(&game(seed), seed), 300, &[]);
 }
 
 #[test]

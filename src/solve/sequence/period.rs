@@ -102,6 +102,18 @@ mod tests {
         }
     }
 
+    /// After `lead` values that repeat nothing come `count` values with the period `length`.
+    #[test]
+    fn a_period_is_observed_once_it_shows_three_times_and_fills_half_the_values() {
+        let is_seen = |lead: u32, length: u32, count: u32| {
+            let values = (0..lead).map(|at| 100 + at * at).chain((0..count).map(|at| at % length));
+            super::observed(&Vec::from_iter(values)).is_some()
+        };
+        assert_eq!([18, 19].map(|count| is_seen(0, 6, count)), [false, true]);
+        assert_eq!([10, 11].map(|count| is_seen(0, 2, count)), [false, true]);
+        assert_eq!([30, 31].map(|count| is_seen(30, 3, count)), [false, true]);
+    }
+
     #[test]
     fn repeats_match_comparing_every_shift() {
         for bits in 0..1 << 10 {
