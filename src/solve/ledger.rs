@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::base::budget::Budget;
-use crate::base::diagnostic::Result;
+use crate::base::diagnostic::{Code, Diagnostic, Result};
 
 /// After a save, work goes on for at least this many times as long as the save took.
 const WORK_PER_SAVE: u32 = 40;
@@ -98,4 +98,10 @@ impl Ledger {
     pub fn save(&self) -> Result<()> {
         (self.shared.save)(&self.facts())
     }
+}
+
+/// The error for saved values that contradict the rule. The checksum passed, so somebody has edited the file.
+pub fn false_facts() -> Diagnostic {
+    Diagnostic::error(Code::BadCheckpoint, "the checkpoint has values that are not those of this game")
+        .help("it is left as it is; to start afresh, name another file")
 }

@@ -260,7 +260,7 @@ fn a_forged_checkpoint_is_survived() {
     };
     let [pins, dominoes] = ["pins.game", "dominoes.game"].map(sample);
     let checkpoints = ["sequence", "quotient", "solve", "family"].map(|name| sample(&format!("{name}.checkpoint")));
-    each_seed(300, |rng| {
+    let survives = |rng: &mut fastrand::Rng| {
         let kind = rng.usize(..checkpoints.len());
         let lines: Vec<&str> = checkpoints[kind].lines().collect();
         let facts = if rng.u8(..4) == 0 { damaged_text(rng, &lines[3..]) } else { with_other_numbers(rng, lines[3]) };
@@ -285,7 +285,10 @@ fn a_forged_checkpoint_is_survived() {
             assert!(!error.to_string().contains("other work"), "{error}");
             write(&error);
         }
-    });
+    };
+    // These give a value that no option bears out, and a quotient that its games do not generate.
+    [11381, 13413, 15835, 16287, 16875].into_iter().for_each(|seed| survives(&mut fastrand::Rng::with_seed(seed)));
+    each_seed(300, survives);
 }
 
 /// The text with one to three of its numbers replaced, mostly by small ones.

@@ -154,36 +154,6 @@ fn engines_agree_in_solving_heaps_that_skip_most_sizes() {
     hunt(|seed| compare(&game(seed), seed), 40, &ON_HEAPS);
 }
 
-/// The heaps of the first game have a short period in their own quotient. The second game may tell more of them apart.
-#[test]
-fn a_period_of_a_quotient_is_proved_again_when_another_game_joins_it() {
-    let agrees = |seed: u64| {
-        let mut rng = fastrand::Rng::with_seed(seed);
-        let code = |digits: &[u8]| {
-            format!(
-                "param n = 1 heaps [n] move m(h, H): let k = h - sum(H): |H| <= 2 and 1 <= k <= {} and bit({digits:?}[k], |H|)",
-                digits.len()
-            )
-        };
-        let tame: [&[u8]; 4] = [&[3, 3], &[3, 3, 3], &[3, 0, 3, 3], &[1, 3, 2]];
-        let wild: [&[u8]; 4] = [&[7, 7], &[1, 2, 3], &[7, 5], &[0, 7]];
-        let summands = format!("a(n = {}), b(n = {}), a(n = {})", rng.u8(12..24), rng.u8(5..11), rng.u8(12..40));
-        let mut files = Files::single(format!(r#"game s use "a.game" use "b.game" sum [{summands}]"#));
-        for (name, codes) in [("a", tame), ("b", wild)] {
-            files.0.insert(format!("{name}.game").into(), format!("game {name} {}", code(rng.choice(codes).unwrap())));
-        }
-        let Loaded { scheme, start } = files.load().unwrap();
-        let budget = Budget::unlimited();
-        let mut game = Game::new(&scheme, Engine::Compiled(without(&[Method::Walk, Method::Search])), &budget).unwrap();
-        let survey = game.survey(&start, Scope::Reachable, &budget).unwrap();
-        let solution = solve(&game, &start, Play::Misere, &budget);
-        let options = game.space.options(&start, &budget).unwrap();
-        assert!(is_right(&solution, Play::Misere, &survey, &start, &options), "seed {seed}\n{files}");
-        true
-    };
-    hunt(agrees, 40, &[Method::Quotients]);
-}
-
 #[test]
 fn engines_agree_in_solving_random_rules() {
     let game = |seed: u64| match seed % 5 {

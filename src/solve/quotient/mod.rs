@@ -101,7 +101,7 @@ impl Quotient {
     }
 
     pub fn presentation(&self) -> Presentation {
-        Presentation::new(self.monoid(), &self.elements)
+        Presentation::if_generated(self.monoid(), &self.elements).expect("the games generate the quotient")
     }
 
     /// Adds a game, and gives its number. If that fails, the quotient stays as it was.

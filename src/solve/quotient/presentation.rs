@@ -21,8 +21,9 @@ pub struct Presentation {
 }
 
 impl Presentation {
-    /// The presentation of the quotient in which the games have these `elements`.
-    pub fn new(monoid: &Monoid, elements: &[Element]) -> Presentation {
+    /// The presentation of the quotient in which the games have these `elements`, or `None` if those do not
+    /// generate it.
+    pub fn if_generated(monoid: &Monoid, elements: &[Element]) -> Option<Presentation> {
         let mut words = vec![None; monoid.order()];
         let mut ascending = vec![IDENTITY];
         let mut generators = Vec::new();
@@ -47,8 +48,8 @@ impl Presentation {
             generators.push(game);
             letters.push(x);
         }
-        let words = words.into_iter().map(|word| word.expect("the games generate the quotient")).collect();
-        Presentation { generators, words, ascending, letters }
+        let words = words.into_iter().collect::<Option<_>>()?;
+        Some(Presentation { generators, words, ascending, letters })
     }
 
     /// Each word that is not least although all its factors are, with the element that it stands for.

@@ -3,11 +3,11 @@
 
 use indexmap::IndexSet;
 
-use super::{Element, IDENTITY, Monoid, Quotient, Verifier};
+use super::{Element, IDENTITY, Monoid, Presentation, Quotient, Verifier};
 use crate::base::budget::Budget;
 use crate::base::convert::Convert;
-use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::solve::ledger::{Facts, Ledger, QuotientFacts};
+use crate::base::diagnostic::Result;
+use crate::solve::ledger::{Facts, Ledger, QuotientFacts, false_facts};
 
 impl Quotient {
     /// Starts from the ledger's quotient, unless that has more than `max_order` elements, and saves to the ledger from
@@ -20,8 +20,10 @@ impl Quotient {
                 && products.len() == lost.len()
                 && products.iter().all(|own| own.len() == products[0].len())
                 && products.iter().flatten().chain(&elements).all(|&x| usize::from(x) < lost.len());
-            is_sound.then_some(()).ok_or_else(wrong_quotient)?;
-            self.verifier = Verifier::new(Monoid::new(&products, lost, budget)?);
+            is_sound.then_some(()).ok_or_else(false_facts)?;
+            let monoid = Monoid::new(&products, lost, budget)?;
+            Presentation::if_generated(&monoid, &elements).ok_or_else(false_facts)?;
+            self.verifier = Verifier::new(monoid);
             self.expected = elements;
         }
         self.ledger = Some(ledger.clone());
@@ -36,7 +38,7 @@ impl Quotient {
 
     /// Checks that the next game, whose options have these elements, can have the `element` that was saved for it.
     pub(super) fn verify_again(&mut self, element: Element, options: &[Element], budget: &Budget) -> Result<Element> {
-        self.verifier.admit(element, options, budget)?.then_some(element).ok_or_else(wrong_quotient)
+        self.verifier.admit(element, options, budget)?.then_some(element).ok_or_else(false_facts)
     }
 
     /// Writes the quotient into `facts`, unless they already have a quotient of at least as many games.
@@ -63,9 +65,4 @@ impl Quotient {
                 .collect(),
         });
     }
-}
-
-fn wrong_quotient() -> Diagnostic {
-    Diagnostic::error(Code::BadCheckpoint, "the checkpoint's quotient is not that of this game")
-        .help("it is left as it is; to start afresh, name another file")
 }

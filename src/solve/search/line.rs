@@ -112,6 +112,10 @@ impl<P: Parts> Line<P> {
         }
     }
 
+    pub fn has_checkpoint(&self) -> bool {
+        self.recorder.is_some()
+    }
+
     /// Puts the recorder's facts in the table, and from now on adds to them.
     pub fn go_on_from(&mut self, recorder: Recorder, budget: &Budget) -> Result<()> {
         recorder.recall(budget, |position, known| {

@@ -185,7 +185,8 @@ impl<P: Parts> Searcher<P> {
                 return Ok(self.line.parts.after_move(&key, &moved, &option));
             }
         }
-        unreachable!("every value below a position's own is that of an option")
+        assert!(self.line.has_checkpoint(), "every value below a position's own is that of an option");
+        Err(super::ledger::false_facts())
     }
 
     /// Whether the xor of the values of `parts` is `rest`.

@@ -206,7 +206,8 @@ impl Sequence {
                 },
             )?;
         }
-        Ok(found.expect("every value below a position's own is that of an option"))
+        assert!(found.is_some() || game.ledger.is_some(), "every value below a position's own is that of an option");
+        found.ok_or_else(super::ledger::false_facts)
     }
 
     /// Some heaps with `total` stones in all that a family may leave and of which `suits` is true, or `None` if there
