@@ -1,6 +1,10 @@
 //! Property tests: random rules, on which every fast path must agree with its slow twin.
 //!
-//! They are seeded. `CGL_RULES` sets how many rules each tries, and `CGL_SEED` the first seed.
+//! A generator, such as `rules`, writes the text of a game from a seed. A test then loads it, and compares the compiled
+//! engine with the literal one, or a result with its definition. `engines::hunt` runs the seeds, and makes sure that
+//! enough of them reach the fast paths that the test is about.
+//!
+//! The tests are seeded. `CGL_RULES` sets how many rules each tries, and `CGL_SEED` sets the first seed.
 
 mod audits;
 mod boards;
@@ -75,7 +79,7 @@ impl Files {
         self.load_within(params, &Budget::unlimited())
     }
 
-    /// The same memory and threads, with these files.
+    /// A budget with the memory and the threads of `budget`, whose host has these files.
     fn as_host_of(&self, budget: &Budget) -> Budget {
         budget.with_host(Arc::new(self.clone()))
     }

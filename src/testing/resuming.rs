@@ -16,7 +16,7 @@ use crate::input::Loaded;
 use crate::solve::ledger::Facts;
 use crate::solve::{Engine, Game, Ledger, Play, Scope, Sequence, Solution};
 
-/// It says to stop once it has been asked so many times. Its clock jumps, so that it is asked at every check.
+/// A host that says to stop once it has been asked so many times. Its clock jumps, so that it is asked at every check.
 struct Countdown(AtomicI64);
 
 impl Host for Countdown {

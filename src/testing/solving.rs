@@ -33,7 +33,7 @@ fn without(methods: &[Method]) -> Tuning {
     Tuning { eager: true, off: set_of(methods.iter().copied()), ..Tuning::default() }
 }
 
-/// It also checks that the outcome alone comes out the same, with a move that wins.
+/// Solves a position. It also checks that asking only for the outcome gives the same winner, and a move that wins.
 fn solve(game: &Game, start: &Position, play: Play, budget: &Budget) -> Solution {
     let complete = |start: &Position, only_outcome| {
         let mut solution = Solution { only_outcome, ..Solution::default() };
@@ -255,7 +255,7 @@ fn a_numbering_that_is_no_symmetry_is_not_taken_for_one() {
     hunt(|seed| compare(&game(seed), seed), 40, &[Method::Automorphisms]);
 }
 
-/// Without likeness, a component is kept under the least of its mirror images, which here are two words long.
+/// Without canonical forms, a component is kept under its least image by an automorphism. Here that is two words long.
 #[test]
 fn engines_agree_on_mirror_images_of_a_wide_board() {
     let game = |seed: u64| {
