@@ -39,5 +39,5 @@ const hidden = [join(web, ".."), process.env.CARGO_HOME ?? join(homedir(), ".car
 const env = { ...toolchain(), CARGO_ENCODED_RUSTFLAGS: ["-Ctarget-feature=+simd128", ...hidden].join("\x1f") };
 const [compiled, folder] = [join(target, TARGET, "release", "cgl_engine.wasm"), join(target, "engine")];
 if (!succeeds("cargo", ["build", "--locked", "--release", "-p", "cgl-engine", "--target", TARGET], env)) fail("The engine did not compile.");
-if (!succeeds("cargo", ["run", "--locked", "-q", "-p", "cgl-bindgen", "--", compiled, folder])) fail("wasm-bindgen failed.");
+if (!succeeds("cargo", ["run", "--locked", "-q", "-p", "cgl-bindgen", "--example", "bindgen", "--", compiled, folder])) fail("wasm-bindgen failed.");
 writeFileSync(join(folder, "engine.base64"), readFileSync(join(folder, "engine.gz")).toString("base64"));
