@@ -119,6 +119,7 @@ impl StoneGame {
             let mut key = start.clone();
             let mut options = Vec::new();
             loop {
+                budget.check()?;
                 self.rule.split(&key, &mut self.components);
                 seen += 1;
                 split += u64::from(self.components.weights.len() > 1);
