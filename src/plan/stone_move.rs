@@ -133,6 +133,7 @@ impl Patch {
 
     /// Makes the patch test and change one stone as `states` says.
     fn allow(&mut self, bit: usize, states: States) {
+        assert!(states != States::NONE && !states.is_open(), "a stone of a move has a state, and A decides it");
         let may_be_present = states.meets(States::BEFORE);
         let may_be_absent = states.meets(!States::BEFORE);
         self.asked |= u64::from(may_be_present != may_be_absent) << bit;

@@ -18,6 +18,7 @@ mod formulas;
 mod fuzz;
 mod graphs;
 mod huge_starts;
+mod logic;
 mod loopy;
 mod move_tables;
 mod near_misses;

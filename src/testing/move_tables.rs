@@ -31,19 +31,8 @@ impl Rule {
 
     /// The position after each move that applies. Without a player, all the moves count.
     fn options(&self, position: &Stones, player: Option<Player>) -> Vec<Stones> {
-        let after = |one: &StoneMove| {
-            let mut after = position.clone();
-            for (stone, role) in one.roles() {
-                match (role, position.contains(&stone)) {
-                    (Role::Taken | Role::Kept, false) | (Role::Absent | Role::Added, true) => return None,
-                    (Role::Taken | Role::Cleared | Role::Flipped, true) => after.remove(&stone),
-                    (Role::Added | Role::Set | Role::Flipped, false) => after.insert(stone),
-                    _ => false,
-                };
-            }
-            (after != *position).then_some(after)
-        };
-        self.table.moves.iter().filter(|one| player.is_none() || one.player == player).filter_map(after).collect()
+        let own = self.table.moves.iter().filter(|one| player.is_none() || one.player == player);
+        own.filter_map(|one| after(one, position)).collect()
     }
 
     fn grundy(&mut self, position: &Stones) -> u32 {
@@ -83,7 +72,21 @@ impl Rule {
 /// Who wins each position, with a player to move and each player's number of spare moves.
 type Known = HashMap<(Stones, usize, [i64; 2]), bool>;
 
-fn stones_of(key: &[u64]) -> Stones {
+/// The position after a move, by the roles of its stones, or `None` if the move does not apply or changes nothing.
+pub fn after(one: &StoneMove, position: &Stones) -> Option<Stones> {
+    let mut after = position.clone();
+    for (stone, role) in one.roles() {
+        match (role, position.contains(&stone)) {
+            (Role::Taken | Role::Kept, false) | (Role::Absent | Role::Added, true) => return None,
+            (Role::Taken | Role::Cleared | Role::Flipped, true) => after.remove(&stone),
+            (Role::Added | Role::Set | Role::Flipped, false) => after.insert(stone),
+            _ => false,
+        };
+    }
+    (after != *position).then_some(after)
+}
+
+pub fn stones_of(key: &[u64]) -> Stones {
     set_bits(key).map(|stone| stone as u16).collect()
 }
 

@@ -22,6 +22,15 @@ fn values(sequence: &Sequence) -> Vec<Option<u32>> {
     sequence.known().map(|size| sequence.value(size)).collect()
 }
 
+/// Checks the values that come from a rule's code and period against those from listing every move. Returns whether
+/// some value is not 0.
+pub fn code_gives_the_listed_values(files: &Files, last: i64) -> bool {
+    let listed = Tuning { off: Method::Codes.into(), ..Tuning::default() };
+    let [fast, slow] = [Tuning::default(), listed].map(|tuning| values(&sequence(files, tuning, last).unwrap()));
+    assert_eq!(fast, slow, "{files}");
+    slow.iter().any(|&value| value != Some(0))
+}
+
 fn period(rule: &str, last: i64) -> Option<(usize, usize)> {
     let sequence =
         sequence(&Files::single(format!("game g {rule}")), Tuning::default(), last).expect("it has no error");
@@ -217,9 +226,7 @@ fn a_code_gives_only_moves_that_the_rule_allows() {
     ];
     for split in splits {
         let files = Files::single(format!("game g heaps [1] move m(h, H): {split} and h - sum(H) in {{1, 2}}"));
-        let listed = Tuning { off: Method::Codes.into(), ..Tuning::default() };
-        let [fast, slow] = [Tuning::default(), listed].map(|tuning| values(&sequence(&files, tuning, 45).unwrap()));
-        assert_eq!(fast, slow, "{split}");
+        assert!(code_gives_the_listed_values(&files, 45));
         let scheme = files.load().unwrap().scheme;
         let budget = Budget::unlimited();
         let mut game = Game::new(&scheme, Engine::Compiled(Tuning::default()), &budget).unwrap();

@@ -13,6 +13,9 @@ impl Splitter<'_> {
     pub(super) fn propagate(&mut self, case: Case) -> Option<Case> {
         let Case { mut conditions, states, mut witnesses } = case;
         self.terms.work += states.len() as u64 / 8;
+        if states.contains(&States::NONE) {
+            return None;
+        }
         let mut known = Rewriter::assuming(states);
         loop {
             let mut pending = Vec::with_capacity(conditions.len());
@@ -36,9 +39,8 @@ impl Splitter<'_> {
                 }
                 if let Node::Stones(range, states, except) = self.terms.node(condition) {
                     let mut is_narrower = false;
-                    all_but(range, except).for_each(|stone| is_narrower |= known.narrow(stone as usize, *states));
-                    if known.states().contains(&States::NONE) {
-                        return None;
+                    for stone in all_but(range, except) {
+                        is_narrower |= known.narrow(stone as usize, *states)?;
                     }
                     outdated |= is_narrower && !kept.is_empty();
                     continue;
@@ -51,7 +53,7 @@ impl Splitter<'_> {
                         pending.extend(parts.iter().rev());
                         false
                     }
-                    Node::Stone(stone, states) => known.narrow(stone as usize, states),
+                    Node::Stone(stone, states) => known.narrow(stone as usize, states)?,
                     Node::Loop(Fold::Any, range, body) if !self.terms.depends_only_on_before(condition) => {
                         let var = self.terms.fresh(self.terms.var_bounds(range.var));
                         let witness = self.terms.var(var);
@@ -64,7 +66,10 @@ impl Splitter<'_> {
                     }
                     _ => {
                         kept.push(condition);
-                        self.terms.as_pile_change(condition).is_some_and(|(pile, may, _)| known.narrow(pile, may))
+                        match self.terms.as_pile_change(condition) {
+                            Some((pile, may, _)) => known.narrow(pile, may)?,
+                            None => false,
+                        }
                     }
                 };
                 outdated |= is_narrower && !kept.is_empty();

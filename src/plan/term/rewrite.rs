@@ -26,7 +26,7 @@ impl Rewriter {
         Self { done: pairs.into_iter().collect(), everywhere: true, ..Self::default() }
     }
 
-    /// Assumes that each stone or pile is in these states.
+    /// Assumes that each stone or pile is in these states. Each must have at least one state.
     pub fn assuming(states: Vec<States>) -> Self {
         Self { states, ..Self::default() }
     }
@@ -35,14 +35,16 @@ impl Rewriter {
         &self.states
     }
 
-    /// Assumes also that one stone or pile is in `states`. Returns whether that rules out any further state.
-    pub fn narrow(&mut self, index: usize, states: States) -> bool {
+    /// Assumes also that one stone or pile is in `states`. Gives whether that rules out any further state, or `None` if
+    /// it rules out all of them.
+    pub fn narrow(&mut self, index: usize, states: States) -> Option<bool> {
+        self.states[index].meets(states).then_some(())?;
         let is_narrower = self.states[index].meets(!states);
         self.states[index] = self.states[index] & states;
         if is_narrower && !self.done.is_empty() {
             self.done = Map::default();
         }
-        is_narrower
+        Some(is_narrower)
     }
 
     pub fn rewrite(&mut self, terms: &mut Terms, term: Term) -> Term {
