@@ -56,7 +56,8 @@ impl Family<'_> {
     /// Gives the final digest, and the error or limit that cut the family short, if any.
     pub fn run<T: Send, E>(
         &self,
-        (mut earlier, hash): (Option<Digest>, &mut Sha256),
+        mut earlier: Option<Digest>,
+        hash: &mut Sha256,
         budget: &Budget,
         answer: impl Fn(&mut FamilyRow, &Budget) -> T + Sync,
         mut deliver: impl FnMut(Event<T>, &Digest) -> Result<(), E>,

@@ -25,7 +25,9 @@ impl Overview {
     pub fn complete(
         &mut self,
         Loaded { scheme, start }: &Loaded,
-        (engine, scope, with_claims): (Engine, Scope, bool),
+        engine: Engine,
+        scope: Scope,
+        with_claims: bool,
         budget: &Budget,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Result<()> {

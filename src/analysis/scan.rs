@@ -24,7 +24,7 @@ pub fn try_everywhere<T: Default + Send>(
 ) -> Result<Vec<T>> {
     let slots = survey.solved.slots(budget)?.to_usize();
     let state = || (condition.fork(), T::default(), None::<(Position, Diagnostic)>);
-    let states = budget.team().in_chunks((slots, CHUNK), state, |(condition, gathered, fault), chunk| {
+    let states = budget.team().in_chunks(slots, CHUNK, state, |(condition, gathered, fault), chunk| {
         let mut count = 0;
         let mut visit = |position: &Position, values, holds: Result<bool>| {
             match holds {

@@ -49,7 +49,7 @@ impl SizeLimit {
             else {
                 break;
             };
-            budget.reserve_entry((line.len(), line.capacity()), 64)?;
+            budget.reserve_entry(line.len(), line.capacity(), 64)?;
             line.insert(next);
         }
         let mut too_large = 0;

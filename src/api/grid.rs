@@ -64,7 +64,8 @@ fn fill(survey: &Survey, shape: &[usize], play: Play, budget: &Budget) -> diagno
     }
     let slots = survey.solved.slots(budget)?.to_usize();
     budget.team().in_chunks(
-        (slots, CHUNK),
+        slots,
+        CHUNK,
         || (),
         |(), chunk| {
             survey.solved.scan(chunk.start as u64..chunk.end as u64, &mut |position, values| {

@@ -43,7 +43,7 @@ impl Game {
         let mut found = Vec::new();
         let compiled = self.compile(&mut notes, budget);
         notes.keep(
-            compiled.and_then(|game| analysis::guesses(&game, (&self.loaded.start, options.scope), &mut found, budget)),
+            compiled.and_then(|game| analysis::guesses(&game, &self.loaded.start, options.scope, &mut found, budget)),
         );
         notes.diagnostics.extend(analysis::guess::withhold_undertested(scheme, &mut found));
         notes.conclude(|notes| Guesses { scheme: scheme.clone(), found, notes })

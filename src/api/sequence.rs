@@ -77,7 +77,7 @@ impl Game {
         };
         let observed = notes.keep(observed);
         if let Some(audit) = options.audit.filter(|_| observed.is_some()) {
-            let audited = audit.sequence(&game.scheme, (&found, partizan.as_ref()), budget, &mut notes.diagnostics);
+            let audited = audit.sequence(&game.scheme, &found, partizan.as_ref(), budget, &mut notes.diagnostics);
             notes.audit = notes.keep(audited);
         }
         notes.close(game.ledger.as_ref());

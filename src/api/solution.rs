@@ -80,7 +80,7 @@ impl Game {
                 solve::Explorer::forbid_cycles(&game.space, start, Scope::Reachable, budget)?;
             }
             match &mut partizan {
-                Some(found) => found.complete((&game, start), play, &Player::BOTH, !only_outcome, budget),
+                Some(found) => found.complete(&game, start, play, &Player::BOTH, !only_outcome, budget),
                 None => found.complete(&game, start, play, budget),
             }
         });

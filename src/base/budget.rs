@@ -116,7 +116,7 @@ impl Budget {
     /// Checks the budget before an insertion into a hash table. A full table is about to grow, so `bytes` for each of
     /// its entries must then fit.
     #[inline]
-    pub fn reserve_entry(&self, (length, capacity): (usize, usize), bytes: usize) -> Result<()> {
+    pub fn reserve_entry(&self, length: usize, capacity: usize, bytes: usize) -> Result<()> {
         self.reserve(if length == capacity { bytes * length } else { 0 })
     }
 

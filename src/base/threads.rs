@@ -67,7 +67,8 @@ impl Team {
     /// accumulates its results there. Gives the threads' states, or an error if a chunk fails.
     pub fn in_chunks<State: Send>(
         &self,
-        (length, chunk): (usize, usize),
+        length: usize,
+        chunk: usize,
         state: impl Fn() -> State + Sync,
         work: impl Fn(&mut State, Range<usize>) -> Result<()> + Sync,
     ) -> Result<Vec<State>> {

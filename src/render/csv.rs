@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use super::Sheet;
-use super::partizan::first_word;
+use super::partizan::{VALUE_COLUMNS, column_titles, first_word};
 use super::sequence::Entries;
 use super::tables::cells;
 use crate::analysis::{Merged, Move, TableRow};
@@ -25,7 +25,7 @@ pub fn table(out: &mut dyn Write, sheet: Sheet, rows: &[TableRow]) -> io::Result
         };
         return write(
             out,
-            sheet.titles(["position"].into_iter().chain(PARTIZAN_COLUMNS)),
+            sheet.titles(["position"].into_iter().chain(partizan_titles())),
             rows.iter().enumerate().map(row),
         );
     }
@@ -51,7 +51,11 @@ pub fn moves(out: &mut dyn Write, scheme: &Scheme, moves: &[Move]) -> io::Result
                 .into_iter()
                 .chain(partizan_cells(&one.values))
         };
-        return write(out, ["position", "rules", "players"].into_iter().chain(PARTIZAN_COLUMNS), moves.iter().map(row));
+        return write(
+            out,
+            ["position", "rules", "players"].into_iter().chain(partizan_titles()),
+            moves.iter().map(row),
+        );
     }
     let has_cycle = moves.first().is_some_and(|one| one.values.values().is_none());
     let header = ["position", "rules", "grundy", "misere_grundy", "normal", "misere", "exits"];
@@ -70,34 +74,16 @@ fn exits(standing: &Standing) -> String {
     cell(standing.grundy().and_then(|grundy| Some(format!("{:?}", grundy.exits()?))))
 }
 
-const PARTIZAN_COLUMNS: [&str; 10] = [
-    "normal",
-    "misere",
-    "left_first",
-    "right_first",
-    "value",
-    "temperature",
-    "mean",
-    "left_stop",
-    "right_stop",
-    "birthday",
-];
+fn partizan_titles() -> impl Iterator<Item = &'static str> {
+    ["normal", "misere"].into_iter().chain(column_titles())
+}
 
-fn partizan_cells(standing: &Standing) -> [String; PARTIZAN_COLUMNS.len()] {
-    let value = standing.canonical();
-    let first = |player| first_word(standing.winner_if_first(Play::Normal, Some(player))).to_owned();
-    [
-        standing.winner(Play::Normal).letter().to_owned(),
-        standing.winner(Play::Misere).letter().to_owned(),
-        first(Player::Left),
-        first(Player::Right),
-        value_cell(value),
-        cell(value.map(Canonical::temperature)),
-        cell(value.map(Canonical::mean)),
-        cell(value.map(|value| &value.stops()[0])),
-        cell(value.map(|value| &value.stops()[1])),
-        cell(value.map(Canonical::birthday)),
-    ]
+/// A position's cells under the [`partizan_titles`].
+fn partizan_cells(standing: &Standing) -> impl Iterator<Item = String> + use<> {
+    let outcomes = [Play::Normal, Play::Misere].map(|play| standing.winner(play).letter());
+    let firsts = Player::BOTH.map(|player| first_word(standing.winner_if_first(Play::Normal, Some(player))));
+    let of_value = VALUE_COLUMNS.map(|(_, text)| no_formula(cell(standing.canonical().and_then(text))));
+    outcomes.into_iter().chain(firsts).map(str::to_owned).chain(of_value)
 }
 
 pub(super) fn value_cell(value: Option<&Canonical>) -> String {

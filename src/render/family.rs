@@ -26,8 +26,10 @@ pub fn text_start(out: &mut dyn Write, module: &Module, subject: &str, columns: 
 /// Writes one row as text, followed by its errors and by `failed`, the names of its claims that fail.
 pub fn text_row(
     out: &mut dyn Write,
-    (members, row): (&Members, &FamilyRow),
-    (columns, cells): (&[Column], &[String]),
+    members: &Members,
+    row: &FamilyRow,
+    columns: &[Column],
+    cells: &[String],
     failed: impl Iterator<Item = String>,
 ) -> io::Result<()> {
     writeln!(out, "{}{}", printable(&lead(columns, cells)), members.show(&row.member, MAX_VALUE))?;
@@ -68,7 +70,7 @@ pub fn csv_start(out: &mut dyn Write, members: &Members, own: &[String], further
     )
 }
 
-pub fn csv_row(out: &mut dyn Write, (members, row): (&Members, &FamilyRow), own: Vec<String>) -> io::Result<()> {
+pub fn csv_row(out: &mut dyn Write, members: &Members, row: &FamilyRow, own: Vec<String>) -> io::Result<()> {
     let cells = members.cells(&row.member, usize::MAX).into_iter().chain(own).map(no_formula);
     let error = row.failures().next().map_or("", |error| error.code.name()).to_owned();
     records(out, [[row.number.to_string()].into_iter().chain(cells).chain([error])])

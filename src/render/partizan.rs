@@ -16,6 +16,27 @@ use crate::values::{Canonical, Dyadic, Player};
 /// The most characters shown of a value that is not in a table.
 const MAX_VALUE: usize = 300;
 
+/// The columns that say what Left and what Right achieves by starting.
+pub const FIRST_COLUMNS: [&str; 2] = ["left_first", "right_first"];
+
+/// The text of a cell about a value, or `None` if the value is too long to write.
+type ValueCell = fn(&Canonical) -> Option<String>;
+
+/// The columns that describe a value, in tables and in families.
+pub const VALUE_COLUMNS: [(&str, ValueCell); 6] = [
+    ("value", Canonical::text),
+    ("temperature", |value| Some(value.temperature().to_string())),
+    ("mean", |value| Some(value.mean().to_string())),
+    ("left_stop", |value| Some(value.stops()[0].to_string())),
+    ("right_stop", |value| Some(value.stops()[1].to_string())),
+    ("birthday", |value| Some(value.birthday().to_string())),
+];
+
+/// The titles of the [`FIRST_COLUMNS`] and the [`VALUE_COLUMNS`].
+pub fn column_titles() -> impl Iterator<Item = &'static str> {
+    FIRST_COLUMNS.into_iter().chain(VALUE_COLUMNS.map(|(title, _)| title))
+}
+
 /// Who wins, and what each player achieves by starting, or `None` if neither start has been solved.
 pub(super) fn winner_point(
     scheme: &Scheme,

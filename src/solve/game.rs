@@ -45,7 +45,7 @@ impl Game {
     pub fn opening(&self, start: &Position, player: Option<Player>, play: Play, budget: &Budget) -> Result<Opening> {
         if let Some(player) = player {
             let mut solution = PartizanSolution::default();
-            solution.complete((self, start), play, &[player], false, budget)?;
+            solution.complete(self, start, play, &[player], false, budget)?;
             return Ok(solution.openings[player as usize].take().expect("the solution is complete"));
         }
         let mut solution = Solution::default();

@@ -170,7 +170,7 @@ impl HeapSpace {
         if let Some(known) = self.positions.get_index_of(&result[..]) {
             return Ok(known as u64);
         }
-        budget.reserve_entry((self.positions.len(), self.positions.capacity()), 80)?;
+        budget.reserve_entry(self.positions.len(), self.positions.capacity(), 80)?;
         Ok(self.positions.insert_full(result[..].into()).0 as u64)
     }
 

@@ -19,7 +19,7 @@ impl<T: Copy + Eq + std::hash::Hash> Numbering<T> {
         if let Some(known) = self.get(key) {
             return Ok(known);
         }
-        budget.reserve_entry((self.0.len(), self.0.capacity()), 96)?;
+        budget.reserve_entry(self.0.len(), self.0.capacity(), 96)?;
         Ok(self.0.insert_full(SmallVec::from_slice(key)).0.narrow::<Vertex>())
     }
 

@@ -267,7 +267,7 @@ fn in_one_summand(
         if !known.contains_key(part) {
             let mut options = Vec::new();
             with_stack(|| summand.space.option_keys_of(player, part, &mut options, budget))?;
-            budget.reserve_entry((known.len(), known.capacity()), 80)?;
+            budget.reserve_entry(known.len(), known.capacity(), 80)?;
             known.insert(part.into(), options.into());
         }
         let options = known[part].chunks(summand.words);

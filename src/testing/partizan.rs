@@ -167,7 +167,7 @@ pub fn compare(files: &Files, seed: u64) -> bool {
         Err(error) => {
             let game = Game::below(&scheme, &start, Engine::Compiled(tunings(seed)[1]), &budget).unwrap();
             let solved =
-                || PartizanSolution::default().complete((&game, &start), Play::Normal, &Player::BOTH, false, &budget);
+                || PartizanSolution::default().complete(&game, &start, Play::Normal, &Player::BOTH, false, &budget);
             assert!(error.code != Code::Cycle || solved().is_err(), "a cycle was missed: seed {seed}\n{files}");
             return false;
         }
@@ -187,7 +187,7 @@ pub fn compare(files: &Files, seed: u64) -> bool {
         assert!(rows.iter().all(|(position, _)| fast.standing(position) == survey.standing(position)), "{context}");
         for (play, with_value) in [(Play::Normal, true), (Play::Normal, false), (Play::Misere, false)] {
             let mut solution = PartizanSolution::default();
-            solution.complete((&game, &start), play, &Player::BOTH, with_value, &budget).unwrap();
+            solution.complete(&game, &start, play, &Player::BOTH, with_value, &budget).unwrap();
             assert_eq!(solution.value.as_ref(), expected.canonical().filter(|_| with_value), "{context}");
             for (player, opening) in Player::BOTH.into_iter().zip(solution.openings.map(Option::unwrap)) {
                 let good = survey.good_moves(&mut literal.space, play, Some(player), &budget).unwrap();

@@ -7,6 +7,7 @@ use crate::base::budget::Budget;
 use crate::base::diagnostic::{Code, Result};
 use crate::base::tuning::{Method, Tuning};
 use crate::eval::{Evaluator, Meter, Position, Rule, Value};
+use crate::plan::HeapCode;
 use crate::solve::{Engine, Explorer, Game, Sequence};
 
 pub const ON_CODES: [Method; 4] = [Method::Codes, Method::SparseSpace, Method::ParallelSplits, Method::Periods];
@@ -321,6 +322,23 @@ fn no_period_is_proved_of_a_rule_that_changes_later() {
     }
     for many in ["|H| = 400", "|H| = 3 and h > 10 ^ 18"] {
         assert_eq!(period(&format!("heaps [9] move m(h, H): |H| <= 1 and h - sum(H) = 1 or {many}"), 40), None);
+    }
+}
+
+/// The moves alone are the code 0.2, but a code would also give a value to the empty pile.
+#[test]
+fn a_size_that_is_no_position_has_no_value() {
+    let files = Files::single("game g piles [9] position(A): |A| >= 1 move m(A, B): |A - B| = 1".to_owned());
+    assert_eq!(values(&sequence(&files, Tuning::default(), 4).unwrap()), [None, Some(0), Some(1), Some(0), Some(1)]);
+}
+
+/// A heap that is a tuple is known by a number, which is not a count of stones.
+#[test]
+fn a_rule_on_tuples_is_no_code() {
+    for rule in ["|H| = 0", "|H| <= 1", "false"] {
+        let scheme = Files::single(format!("game g heaps [(2, 3)] move m(h, H): {rule}")).load().unwrap().scheme;
+        let code = HeapCode::of(&scheme, 0, Some(Tuning::default()), &Budget::unlimited());
+        assert!(!code.at(5).covers(0) && code.octal_limit().is_none(), "{rule}");
     }
 }
 

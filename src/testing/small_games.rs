@@ -29,7 +29,7 @@ fn compare(files: &Files, seed: u64) -> bool {
     if scheme.is_partizan() {
         let with_value = play == Play::Normal && rng.bool();
         let mut solution = PartizanSolution::default();
-        solution.complete((&game, &start), play, &Player::BOTH, with_value, &budget).unwrap();
+        solution.complete(&game, &start, play, &Player::BOTH, with_value, &budget).unwrap();
         let expected = slow.standing(&start);
         assert_eq!(solution.value.as_ref(), expected.canonical().filter(|_| with_value), "{}", context());
         let winners = Player::BOTH.map(|player| expected.winner_if_first(play, Some(player)));

@@ -128,6 +128,13 @@ fn engines_agree_in_solving_separate_piles() {
     hunt(|seed| compare(&random_piles_game(seed), seed), 80, &ON_PILES);
 }
 
+/// No move joins the piles. But pile 1 cannot be played by itself, because a board with pile 2 empty is no position.
+#[test]
+fn piles_are_not_played_apart_if_one_may_not_be_empty() {
+    let game = "game g piles [3, 4] position(A): |A[2]| >= 1 move one(A, B): A[1] = B[1] or A[2] = B[2]";
+    assert!((0..3).all(|seed| compare(&Files::single(game.to_owned()), seed)));
+}
+
 #[test]
 fn engines_agree_in_solving_heaps_that_skip_most_sizes() {
     let game = |seed: u64| {

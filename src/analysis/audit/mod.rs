@@ -95,7 +95,8 @@ impl Audit {
     pub fn sequence(
         self,
         scheme: &Scheme,
-        (sequence, values): (&Sequence, Option<&ValueSequence>),
+        sequence: &Sequence,
+        values: Option<&ValueSequence>,
         budget: &Budget,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Result<Audited> {
@@ -146,7 +147,7 @@ impl Auditor<'_> {
         positions.retain(|position| estimator.candidates(self.scheme, position, self.budget) <= MAX_CANDIDATES);
         let skipped = skipped + (wanted - positions.len()) as u64;
         let state = || (Lister::new(&estimator), Vec::new());
-        let states = self.budget.team().in_chunks((positions.len(), 1), state, |(lister, flaws), chunk| {
+        let states = self.budget.team().in_chunks(positions.len(), 1, state, |(lister, flaws), chunk| {
             let position = &positions[chunk.start];
             flaws.extend(self.flaw(position, lister)?.map(|flaw| (position, flaw)));
             self.budget.advance(1)

@@ -88,7 +88,7 @@ pub fn withhold_undertested(scheme: &Scheme, found: &mut Vec<Guess>) -> Option<D
 }
 
 /// Adds guesses to `found` as they are made, in the order of [`About`].
-pub fn guesses(game: &Game, (start, scope): (&Position, Scope), found: &mut Vec<Guess>, budget: &Budget) -> Result<()> {
+pub fn guesses(game: &Game, start: &Position, scope: Scope, found: &mut Vec<Guess>, budget: &Budget) -> Result<()> {
     let Some(vocabulary) = Vocabulary::of(&game.scheme) else { return Ok(()) };
     let own = Solved { game: game.clone(), survey: game.survey_any(start, scope, budget)? };
     if game.scheme.is_on_heaps() {

@@ -12,29 +12,20 @@ use crate::base::convert::Convert;
 use crate::base::diagnostic::Result;
 use crate::render::family::{self as text, Column};
 use crate::render::json;
-use crate::render::partizan::first_word;
+use crate::render::partizan::{FIRST_COLUMNS, VALUE_COLUMNS, column_titles, first_word};
 
 impl Sweep {
     /// The scalar fields of the answer's JSON, which become the columns. An analysis has none, because its columns are
     /// chosen apart.
-    fn single_fields(&self) -> &'static [&'static str] {
+    fn single_fields(&self) -> Vec<&'static str> {
         match &self.options.question {
-            Question::Analyze => &[],
-            Question::Solve(_) if self.setup.module.may_be_partizan() => &[
-                "grundy",
-                "outcome",
-                "left_first",
-                "right_first",
-                "value",
-                "temperature",
-                "mean",
-                "left_stop",
-                "right_stop",
-                "birthday",
-            ],
-            Question::Solve(_) => &["grundy", "outcome"],
-            Question::Sequence(_) => &["period", "preperiod", "max", "max_at"],
-            Question::Quotient(_) => &["order", "period", "preperiod", "flat", "projective", "not_flat_at"],
+            Question::Analyze => Vec::new(),
+            Question::Solve(_) => {
+                let partizan = column_titles().filter(|_| self.setup.module.may_be_partizan());
+                ["grundy", "outcome"].into_iter().chain(partizan).collect()
+            }
+            Question::Sequence(_) => vec!["period", "preperiod", "max", "max_at"],
+            Question::Quotient(_) => vec!["order", "period", "preperiod", "flat", "projective", "not_flat_at"],
         }
     }
 
@@ -48,7 +39,7 @@ impl Sweep {
                 text::overview_titles(module, self.options.claims).iter().map(|own| titled(own)).collect()
             }
             (Question::Solve(_), Format::Text) if module.may_be_partizan() => ["outcome", "value"].map(titled).into(),
-            _ => self.single_fields().iter().map(|own| titled(own)).collect(),
+            _ => self.single_fields().into_iter().map(titled).collect(),
         };
         columns.extend(self.columns.iter().map(|(name, _)| titled(name)));
         columns
@@ -97,8 +88,8 @@ impl Sweep {
             let claims = answered.answer.overview().into_iter().flat_map(|overview| &overview.claims);
             let failed = claims.filter(|claim| claim.holds() == Some(false)).map(|claim| claim.name.clone());
             match format {
-                Format::Csv => text::csv_row(&mut bytes, (&self.members, row), cells),
-                _ => text::text_row(&mut bytes, (&self.members, row), (columns, &cells), failed),
+                Format::Csv => text::csv_row(&mut bytes, &self.members, row, cells),
+                _ => text::text_row(&mut bytes, &self.members, row, columns, &cells, failed),
             }
         };
         written.expect("a vector takes any bytes");
@@ -129,7 +120,7 @@ impl Sweep {
         let columns = self.columns.iter().map(|(name, _)| name.as_str()).zip(&answered.columns).collect();
         macro_rules! with_fields {
             ($own:expr) => {
-                json::family_row(out, (&self.members, row), $own, columns, &self.notes.sources)
+                json::family_row(out, &self.members, row, $own, columns, &self.notes.sources)
             };
         }
         match (&answered.answer, &row.loaded) {
@@ -145,7 +136,7 @@ impl Sweep {
             (Answer::Quotient(it), Some(loaded)) => {
                 with_fields!(json::quotient(&loaded.scheme, &it.found, &it.found.spelt()))
             }
-            _ => with_fields!(self.single_fields().iter().map(|field| (field, ())).collect::<BTreeMap<_, _>>()),
+            _ => with_fields!(self.single_fields().into_iter().map(|field| (field, ())).collect::<BTreeMap<_, _>>()),
         }
     }
 }
@@ -169,24 +160,21 @@ impl Answer {
             (_, "grundy") => self.grundy()?.to_string(),
             (_, "period") => period?.length().to_string(),
             (_, "preperiod") => period?.preperiod().to_string(),
-            (_, "value") => self.value()?.text()?,
-            (_, "temperature") => self.value()?.temperature().to_string(),
-            (_, "mean") => self.value()?.mean().to_string(),
-            (_, "left_stop") => self.value()?.stops()[0].to_string(),
-            (_, "right_stop") => self.value()?.stops()[1].to_string(),
-            (_, "birthday") => self.value()?.birthday().to_string(),
             (Answer::Solution(it), "outcome") => it.known_winner()?.letter().to_owned(),
-            (Answer::Solution(it), "left_first" | "right_first") => {
-                first_word(it.partizan.as_ref()?.openings[usize::from(field == "right_first")].as_ref()?.winner)
-                    .to_owned()
-            }
             (Answer::Sequence(it), "max") => it.found.max()?.0.to_string(),
             (Answer::Sequence(it), "max_at") => it.found.max()?.1.to_string(),
             (Answer::Quotient(it), "order") => it.order().to_string(),
             (Answer::Quotient(it), "flat") => it.is_flat()?.to_string(),
             (Answer::Quotient(it), "projective") => it.is_projective()?.to_string(),
             (Answer::Quotient(it), "not_flat_at") => it.found.flatness?.not_flat_at?.to_string(),
-            _ => return None,
+            (Answer::Solution(it), _) if FIRST_COLUMNS.contains(&field) => {
+                let player = FIRST_COLUMNS.iter().position(|&title| title == field)?;
+                first_word(it.partizan.as_ref()?.openings[player].as_ref()?.winner).to_owned()
+            }
+            _ => {
+                let (_, text) = VALUE_COLUMNS.iter().find(|&&(title, _)| title == field)?;
+                text(&self.value()?)?
+            }
         })
     }
 }

@@ -168,7 +168,7 @@ impl Sweep {
         let (first, step) = self.options.shard;
         let family = analysis::Family { setup: &self.setup, members: &self.members, shard: Shard { first, step } };
         let mut hash: Sha256 = json::hash_of_files(&self.notes.sources).unwrap_or_default();
-        let (digest, cause) = family.run((earlier, &mut hash), &limits.budget, make, deliver)?;
+        let (digest, cause) = family.run(earlier, &mut hash, &limits.budget, make, deliver)?;
         let mut notes = self.notes.clone();
         let found = analysis::Tally { finished: cause.is_none(), ..digest.tally };
         notes.diagnostics.extend(digest.diagnostics().chain(cause));

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::Sweep;
+use super::{Sweep, SweepOptions};
 use crate::analysis::{self, FamilyRow, Overview};
 use crate::api::notes::Notes;
 use crate::api::report::Content;
@@ -125,8 +125,10 @@ impl Sweep {
         let answer = match (&self.options.question, game) {
             (Question::Analyze, _) => {
                 let mut overview = Overview::default();
-                let settings = (self.engine, self.options.scope, self.options.claims);
-                let failure = loaded.and_then(|loaded| overview.complete(loaded, settings, budget, diagnostics).err());
+                let SweepOptions { scope, claims, .. } = self.options;
+                let failure = loaded.and_then(|loaded| {
+                    overview.complete(loaded, self.engine, scope, claims, budget, diagnostics).err()
+                });
                 diagnostics.extend(failure);
                 Some(Answer::Overview(overview.into()))
             }

@@ -19,7 +19,8 @@ pub fn family_start(out: &mut dyn Write) -> io::Result<()> {
 /// Writes one row. `own` has the fields that belong to the family's command.
 pub fn family_row(
     out: &mut dyn Write,
-    (members, row): (&Members, &FamilyRow),
+    members: &Members,
+    row: &FamilyRow,
     own: impl Serialize,
     columns: Vec<(&str, &Value)>,
     sources: &Sources,

@@ -34,7 +34,8 @@ pub fn test_conditions(
     let has_failed = AtomicBool::new(false);
     let needed = if truths.is_empty() { 0 } else { cells };
     budget.team().in_chunks(
-        (needed, CHUNK),
+        needed,
+        CHUNK,
         || tester.clone(),
         |tester, chunk| {
             let mut results = vec![0; truths.len()];

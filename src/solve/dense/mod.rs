@@ -222,7 +222,8 @@ impl Task<'_> {
                 Ok(true)
             };
             budget.team().in_chunks(
-                (marks.len(), CHUNK),
+                marks.len(),
+                CHUNK,
                 || (),
                 |(), cells| geometry.each(cells, mark).and(budget.check()),
             )?;

@@ -50,7 +50,7 @@ impl<G: Geometry> DenseTable<G> {
             None => sizes.iter().map(|&size| size as u128).sum(),
             Some(coding) => coding.position_of(sizes).stone_count(),
         };
-        let parts = budget.team().in_chunks((self.marks.len(), CHUNK), Census::default, |census, cells| {
+        let parts = budget.team().in_chunks(self.marks.len(), CHUNK, Census::default, |census, cells| {
             self.each_in_scope(cells, budget, |values, sizes| {
                 census.count(values, 0, self.geometry.weight(sizes));
                 census.consider(values, || stones(sizes), || self.first_member(sizes));

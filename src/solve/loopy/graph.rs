@@ -91,7 +91,7 @@ impl Graph {
         if let Some(known) = self.vertex(key) {
             return Ok(known);
         }
-        budget.reserve_entry((self.index.len(), self.index.capacity()), 12)?;
+        budget.reserve_entry(self.index.len(), self.index.capacity(), 12)?;
         budget.reserve(if self.index.len() < Vertex::MAX as usize - 1 { 0 } else { usize::MAX })?;
         budget.grow(&mut self.keys, key.len())?;
         self.keys.extend(key);

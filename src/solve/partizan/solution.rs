@@ -65,7 +65,8 @@ impl PartizanSolution {
     /// `with_value` is set.
     pub fn complete(
         &mut self,
-        (game, start): (&Game, &Position),
+        game: &Game,
+        start: &Position,
         play: Play,
         players: &[Player],
         with_value: bool,

@@ -154,7 +154,7 @@ impl<'a> Sets<'a> {
 
 /// Stores a result in a memo table, and gives the result back.
 pub fn remember<T: Eq + std::hash::Hash>(memo: &mut Memo<T>, key: (Set, T), set: Set, budget: &Budget) -> Result<Set> {
-    budget.reserve_entry((memo.len(), memo.capacity()), 32)?;
+    budget.reserve_entry(memo.len(), memo.capacity(), 32)?;
     memo.insert(key, set);
     Ok(set)
 }

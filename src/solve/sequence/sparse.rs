@@ -90,7 +90,7 @@ impl SparseHeaps {
                 return Ok(Some(solved));
             } else {
                 let value = mex(replacements(&list[frame.first..]).map(|heaps| solved.sum(heaps)));
-                budget.reserve_entry((solved.values.len(), solved.values.capacity()), 48)?;
+                budget.reserve_entry(solved.values.len(), solved.values.capacity(), 48)?;
                 solved.values.insert(frame.heap, value);
                 list.truncate(frame.first);
                 line.pop();

@@ -185,7 +185,7 @@ impl<'a> BlockWalk<'a> {
             if blocks.len() > 4096 + self.store.len / 2 {
                 blocks.clear();
             }
-            self.budget.reserve_entry((blocks.len(), blocks.capacity()), 96)?;
+            self.budget.reserve_entry(blocks.len(), blocks.capacity(), 96)?;
             blocks.insert(own, summary);
             self.frames.last_mut().expect("a block has a position above it").summary.join(&summary);
             return Ok(());

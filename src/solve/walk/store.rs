@@ -162,7 +162,8 @@ impl Store {
     pub fn grow<const WORDS: usize>(&mut self, budget: &Budget) -> Result<()> {
         let larger = Store { slots: budget.zeroed(2 * self.slots.len())?, bits: self.bits + 1, ..*self };
         budget.team().in_chunks(
-            (self.capacity(), MOVED_TOGETHER),
+            self.capacity(),
+            MOVED_TOGETHER,
             || (),
             |(), slots| {
                 for (key, record) in slots.filter_map(|index| self.slot::<WORDS>(index)) {
