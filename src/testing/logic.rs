@@ -52,6 +52,32 @@ const ROW: Vocabulary = Vocabulary {
     position_tests: &["«x - 1; x; x + 1» «in; in; not in» A"],
 };
 
+/// The same on a grid, where components can also be turned and mirrored.
+const GRID: Vocabulary = Vocabulary {
+    board: "stones «1..2 cross 1..3; 1..2 cross 1..3; (1..2 cross 1..4) - {(1, #)}; (1..3 cross 1..3) - {(2, 2), (1, #)}»",
+    clause: "(A, B): exists (r, c) in A, (s, d) in «{(0, 1)}; {(0, 1), (1, 0)}; {(0, 1), (1, 0), (0, -1), (-1, 0)}»:
+        B = A - «{(r, c)}; {(r, c), (r + s, c + d)}; {(r, c), (r + s, c + d), (r - s, c - d)}» and (@)",
+    tests: &[
+        "«(r + s, c + d); (r + s, c + d); (r - s, c - d); (r + d, c + s); (r - d, c - s); (r, c + 1)» «in; in; not in» «A; A; B; X»",
+    ],
+    position_tests: &[],
+};
+
+/// Two colours on a graph, with moves that look at the neighbours of one vertex.
+const COLOURS: Vocabulary = Vocabulary {
+    board: "state S <= 1..4, T <= 1..4 «; start S = {1, 2, 4}, T = {3}; start T = {}; start S = {1, 3}, T = {2, 4}»
+        adjacent(u, v): «v = u + 1; v = u mod 4 + 1; u = 1; v = u + 2»",
+    clause: "(A, B) changes S, T: exists v in 1..4: let near = neighbours({v}):
+        «v in A.S and B.S = A.S - {v} and B.T = A.T - near; v in A.T and B.T = A.T - {v} - near and B.S = A.S - {v};
+            v in A.S and B.S = A.S - {v} and B.T = A.T union {v}; v in A.T and B.T = A.T - {v} and B.S = A.S;
+            v in A.S and exists w in near intersect A.T: B.S = (A.S - {v}) union {w} and B.T = A.T - {w}» and (@)",
+    tests: &[
+        "v «in; not in» «A.S; A.T; B.T»",
+        "|near intersect «A.S; A.T; B.S; B.T; (A.S - A.T)»| «= 0; > 0; = 1; mod 2 = 0»",
+    ],
+    position_tests: &[],
+};
+
 const PILES: Vocabulary = Vocabulary {
     board: "piles [«3; 4», «2; 3», «1; 2; 3»] let at(S, i) = |S[i]| «; ; start [2, 2, 1]» «; ; ; position(A): @»
         «; ; ; loopy; measure(A): |A|; measure(A): (|A[1]|, |A|)»",
@@ -65,6 +91,18 @@ const PILES: Vocabulary = Vocabulary {
         "«|A|; |B|; |A - B|; at(A - B, #)» «=; <=; mod 2 + 1 =; / 2 =; * 2 >» «#; #; at(A - B, #)»",
     ],
     position_tests: &["at(A, #) «=; !=; <=; >=» «at(A, #); #; at(A, #) + 1»"],
+};
+
+/// The steps on the piles are fixed, and each test is about A alone, about B alone, or about the step.
+const STEPS: Vocabulary = Vocabulary {
+    board: "piles «[4, 4, 4]; [3, 3, 3]; [6, 6, 0]; [5, 3, 2]» «; ; ; position(A): @»",
+    clause: "(A, B): let D = counts(A - B): «max(D) = sum(D); max(D) = sum(D); min(D) = 0; D[1] = D[2]; sum(D) <= #» and (@)",
+    tests: &[
+        "«sum(D); max(D); D[#]; D[1] - D[2]» «=; !=; <=; >; mod 2 + 1 =» «0; #; #»",
+        "«sum; max; min»(counts(«A; B»)) «=; !=; <=; >; mod 3 + 1 =» #",
+        "# «in; not in» counts(«A; B»)",
+    ],
+    position_tests: &["«sum; max; min»(counts(A)) «!=; >; mod 3 + 1 !=» #", "|A[#]| «!=; <=» «#; |A[#]|»"],
 };
 
 /// Stones, a number, and a token that names a stone.
@@ -181,6 +219,21 @@ fn engines_agree_on_logic_about_stones() {
 #[test]
 fn engines_agree_on_logic_about_neighbours_in_a_row() {
     ROW.engines_agree(40);
+}
+
+#[test]
+fn engines_agree_on_logic_about_neighbours_on_a_grid() {
+    GRID.engines_agree(30);
+}
+
+#[test]
+fn engines_agree_on_logic_about_colours() {
+    COLOURS.engines_agree(20);
+}
+
+#[test]
+fn engines_agree_on_logic_about_steps() {
+    STEPS.engines_agree(40);
 }
 
 #[test]

@@ -336,7 +336,8 @@ fn a_size_that_is_no_position_has_no_value() {
 #[test]
 fn a_rule_on_tuples_is_no_code() {
     for rule in ["|H| = 0", "|H| <= 1", "false"] {
-        let scheme = Files::single(format!("game g heaps [(2, 3)] move m(h, H): {rule}")).load().unwrap().scheme;
+        let files = Files::single(format!("game g heaps [(2, 3)] move m(h, H) into 2: {rule}"));
+        let scheme = files.load().unwrap().scheme;
         let code = HeapCode::of(&scheme, 0, Some(Tuning::default()), &Budget::unlimited());
         assert!(!code.at(5).covers(0) && code.octal_limit().is_none(), "{rule}");
     }

@@ -163,6 +163,10 @@ impl<'a> Machine<'a> {
                     return cached.value;
                 }
                 let value = self.compute(term, node);
+                debug_assert!(
+                    self.gave_up || (self.terms.bounds(term).0..=self.terms.bounds(term).1).contains(&value),
+                    "the value {value} of {node:?} lies within the term's bounds"
+                );
                 self.exact[term.index()] = Cached { time: self.state.clocks[0], value, ..cached };
                 value
             }
