@@ -119,7 +119,8 @@ impl Tally {
 
 impl Digest {
     pub(super) fn add(&mut self, row: &FamilyRow, members: &Members) {
-        let is_enough = |found: &Diagnostic| matches!(found.code, Code::DiscardedMove | Code::TableContent);
+        let is_enough =
+            |found: &Diagnostic| matches!(found.code, Code::DiscardedMove | Code::AsksForGrowth | Code::TableContent);
         let alike = |a: &Diagnostic, b: &Diagnostic| a.code == b.code && (a.span() == b.span() || is_enough(a));
         for found in &row.diagnostics {
             let is_about_its_row = found.severity != Severity::Warning || is_enough(found);

@@ -41,14 +41,21 @@ pub fn idle_moves(game: &Game, survey: &Survey, budget: &Budget, diagnostics: &m
     Ok(())
 }
 
-/// Adds the warnings that follow from the rule and its constants alone, for the game and for its summands.
-pub(super) fn read_rule(scheme: &Scheme, start: &Position, budget: &Budget, diagnostics: &mut Vec<Diagnostic>) {
+/// Adds the warnings that follow from the rule and its constants alone, for the game and for its summands. On `heaps`,
+/// sizes up to `largest_heap` count even if the start is smaller.
+pub(super) fn read_rule(
+    scheme: &Scheme,
+    start: &Position,
+    largest_heap: i64,
+    budget: &Budget,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
     if let Position::Sum(parts) = start {
         for (at, _) in scheme.kinds_of(parts).each.into_iter().take(MAX_SUMMANDS) {
-            with_stack(|| read_rule(&scheme.summands()[at], &parts[at], budget, diagnostics));
+            with_stack(|| read_rule(&scheme.summands()[at], &parts[at], 0, budget, diagnostics));
         }
     }
-    unmatched_heaps(scheme, start, budget, diagnostics);
+    unmatched_heaps(scheme, start, largest_heap, budget, diagnostics);
     diagnostics.extend(outside_x(scheme));
     diagnostics.extend(unknown_text(scheme));
 }

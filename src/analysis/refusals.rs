@@ -1,5 +1,6 @@
 //! Warns of *discarded* steps: those that a `move` clause would allow, but that the board refuses first, because they
-//! pass a bound, fail to lower the measure, or leave too many heaps or stones. The author may have meant them as moves.
+//! pass a bound, fail to lower the measure, move stones between plain piles, or leave too many heaps or stones. The
+//! author may have meant them as moves.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,6 +9,7 @@ use super::doubts::{MAX_SUMMANDS, read_rule};
 use crate::base::budget::{Budget, with_stack};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::words::{counted, shorten};
+use crate::check::growth_warnings;
 use crate::check::tree::Clause;
 use crate::eval::{Bound, Domain, PartValue, Position, Rule, Scheme};
 use crate::plan::{Discards, refused_heaps};
@@ -41,7 +43,7 @@ pub fn warn_from_start(
     budget: &Budget,
     diagnostics: &mut Vec<Diagnostic>,
 ) {
-    read_rule(&game.scheme, start, budget, diagnostics);
+    read_rule(&game.scheme, start, largest_heap, budget, diagnostics);
     diagnostics.extend(near_start(game, start, largest_heap, &budget.inner(Some(MAX_TIME))));
 }
 
@@ -53,7 +55,7 @@ pub(super) fn warn_from_survey(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<()> {
     let moves = u64::try_from(&survey.census.counts.moves).unwrap_or(u64::MAX);
-    let has_warned = diagnostics.iter().any(|found| found.code == Code::DiscardedMove);
+    let has_warned = diagnostics.iter().any(|found| matches!(found.code, Code::DiscardedMove | Code::AsksForGrowth));
     // The search from the start has seen all of a small game.
     if moves < WORK_FROM_START / 20 && survey.scope == Scope::Reachable || has_warned {
         return Ok(());
@@ -128,11 +130,14 @@ impl<'a> Search<'a> {
         let scheme = self.scheme;
         for (clause, to) in self.discards.from(from, &mut self.work, self.budget) {
             let is_smaller = |[known_from, known_to]: &[Position; 2]| {
-                (from.size_key(), to.size_key()) < (known_from.size_key(), known_to.size_key())
+                let own = (only_grows_a_pile(scheme, from, &to), from.size_key(), to.size_key());
+                own < (only_grows_a_pile(scheme, known_from, known_to), known_from.size_key(), known_to.size_key())
             };
             if self.smallest.as_ref().is_none_or(|(_, known)| is_smaller(known)) {
                 let mut rule = Rule::new(scheme, self.budget);
-                let is_refused = passed_bound(scheme, &to).is_some() || rule.is_below(from, &to) == Ok(false);
+                let is_refused = passed_bound(scheme, &to).is_some()
+                    || only_grows_a_pile(scheme, from, &to)
+                    || rule.is_below(from, &to) == Ok(false);
                 let pair = [scheme.board().origin(from), scheme.value_of(&to)];
                 self.work += 10;
                 if is_refused && rule.is_true_of(&scheme.module.moves[clause], &pair) {
@@ -149,13 +154,21 @@ impl<'a> Search<'a> {
         let clause = &module.moves[clause];
         let [before, after] = [(0, "A"), (1, "B")].map(|(at, usual)| clause.body.parameter_name(at).unwrap_or(usual));
         let step = [scheme.brief_position(&from), scheme.brief_position(&to)];
+        if only_grows_a_pile(scheme, &from, &to) {
+            let cure = "use a `state` board, or add a `measure` that every move lowers";
+            let warning =
+                warning(Code::AsksForGrowth, clause, step, "a pile grows", cure, &format!("`{after} <= {before}`"));
+            // The wording of the rule may have given a warning already.
+            let is_new = growth_warnings(module).is_empty();
+            return is_new.then(|| warning.at(module.board_span(), "a move only takes stones from these piles"));
+        }
         let Some((index, bound)) = passed_bound(scheme, &to) else {
             let [lower, higher] = [after, before].map(|name| module.measure_pieces.join(name));
             let is_short = !lower.is_empty() && lower.len() <= 60 && !lower.contains(['\n', ':']);
             let condition =
                 if is_short { format!("`{lower} < {higher}`") } else { "that the measure falls".to_owned() };
             let cure = "use a `state` board in place of `measure`, or `loopy` if play can return";
-            let warning = warning(clause, step, "it does not lower the measure", cure, &condition);
+            let warning = warning(Code::DiscardedMove, clause, step, "it does not lower the measure", cure, &condition);
             return Some(warning.at(module.measure.as_ref()?.body.expr.span, "this must fall with every move"));
         };
         let name = scheme.size_name(index);
@@ -166,10 +179,23 @@ impl<'a> Search<'a> {
         } else {
             "make that bound larger, on a `state` board where sizes may grow"
         };
-        let warning =
-            warning(clause, step, &format!("{name} is at most {bound}"), cure, &format!("`{size} <= {bound}`"));
+        let warning = warning(
+            Code::DiscardedMove,
+            clause,
+            step,
+            &format!("{name} is at most {bound}"),
+            cure,
+            &format!("`{size} <= {bound}`"),
+        );
         Some(warning.at(module.board_span(), "the bound is here"))
     }
+}
+
+/// Whether a step stays within the bounds, but makes a pile grow on a board where piles only shrink.
+fn only_grows_a_pile(scheme: &Scheme, from: &Position, to: &Position) -> bool {
+    !scheme.module.may_grow()
+        && passed_bound(scheme, to).is_none()
+        && from.sizes().iter().zip(to.sizes()).any(|(before, after)| before < after)
 }
 
 /// The index and the bound of the position's first number that exceeds its bound, or `None` if all are within bounds.
@@ -226,6 +252,7 @@ fn on_heaps(scheme: &Arc<Scheme>, start: &Position, largest_heap: i64, budget: &
         Domain::Into(most) => {
             let reason = format!("`into` allows only {}", counted(most, "heap"));
             warning(
+                Code::DiscardedMove,
                 clause,
                 step,
                 &reason,
@@ -235,15 +262,29 @@ fn on_heaps(scheme: &Arc<Scheme>, start: &Position, largest_heap: i64, budget: &
         }
         Domain::Usual | Domain::Changes(_) => {
             let cure = format!("write `into {count}` before the colon, or the most heaps that a move can leave");
-            warning(clause, step, "those heaps have more stones in all", &cure, &format!("`sum({heaps}) <= {heap}`"))
+            warning(
+                Code::DiscardedMove,
+                clause,
+                step,
+                "those heaps have more stones in all",
+                &cure,
+                &format!("`sum({heaps}) <= {heap}`"),
+            )
         }
     })
 }
 
-fn warning(clause: &Clause, [from, to]: [String; 2], reason: &str, cure: &str, condition: &str) -> Diagnostic {
+fn warning(
+    code: Code,
+    clause: &Clause,
+    [from, to]: [String; 2],
+    reason: &str,
+    cure: &str,
+    condition: &str,
+) -> Diagnostic {
     let message =
         format!("`{}` is true of the step from {from} to {to}, but that is no move, because {reason}", clause.name);
-    Diagnostic::warning(Code::DiscardedMove, message)
+    Diagnostic::warning(code, message)
         .at(clause.span, "this is never asked about that step")
         .help(format!("if the step is meant, {cure}; if not, add the condition {condition} to the clause"))
 }

@@ -7,12 +7,22 @@ use crate::base::diagnostic::{Code, Diagnostic};
 use crate::check::tree::{Clause, Collection, Expr, Kind, PatternKind};
 use crate::eval::{Position, Rule, Scheme, Value};
 
-/// The largest heap on which such lists are tried.
+/// The largest heap on which every list of one or two smaller heaps is tried.
 const MAX_TRIED_HEAP: i64 = 6;
+/// On larger heaps, up to this size, only the [`LEAST_UNMATCHED`] are tried.
+const MAX_LARGE_HEAP: i64 = 64;
+/// The least lists that H can never be. A clause that takes k stones first asks for one of these at a heap near k.
+const LEAST_UNMATCHED: [&[i64]; 5] = [&[0], &[0, 0], &[1, 0], &[0, 1], &[1, 2]];
 
 /// Warns of a clause such as `H = [h - 1]`, which loses a move: for h = 1 it asks for `[0]`, but H never holds an empty
 /// heap. H is also sorted in descending order, and no number in a tuple heap may grow.
-pub(super) fn unmatched_heaps(scheme: &Scheme, start: &Position, budget: &Budget, diagnostics: &mut Vec<Diagnostic>) {
+pub(super) fn unmatched_heaps(
+    scheme: &Scheme,
+    start: &Position,
+    largest_heap: i64,
+    budget: &Budget,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
     let Some(board) = scheme.heaps() else { return };
     let value = |places: &[i64]| match places {
         [size] => Value::Int(*size),
@@ -21,16 +31,19 @@ pub(super) fn unmatched_heaps(scheme: &Scheme, start: &Position, budget: &Budget
     // A tuple heap has many more heaps below it, so the wider the tuples, the smaller the numbers tried.
     let most = [MAX_TRIED_HEAP, 4, 3].get(scheme.module.heap_width().unwrap_or(1) - 1).copied().unwrap_or(0);
     let Some(top) = start.sizes().first().filter(|_| most > 0) else { return };
-    let top: Vec<i64> = board.places(*top).into_iter().map(|place| place.min(most)).collect();
+    let largest = if board.tuples.is_none() { largest_heap.max(*top) } else { 0 };
+    let top: Vec<i64> = board.places(largest.max(*top)).into_iter().map(|place| place.min(most)).collect();
     let mut rule = Rule::new(scheme, budget);
     for (clause, place) in scheme.module.moves.iter().filter_map(|clause| Some((clause, spelt_out_heaps(clause)?))) {
-        let mut lists = at_most(&top).into_iter().filter(|heap| !heap.contains(&0)).flat_map(|heap| {
+        let lists = at_most(&top).into_iter().filter(|heap| !heap.contains(&0)).flat_map(|heap| {
             let smaller: Vec<Value> = at_most(&heap).iter().filter(|own| **own != heap).map(|own| value(own)).collect();
             let lists = smaller
                 .iter()
                 .flat_map(|a| smaller.iter().map(move |b| vec![a.clone(), b.clone()]).chain([vec![a.clone()]]));
             lists.map(|list| [value(&heap), Value::List(list.into())]).collect::<Vec<_>>()
         });
+        let of_large_heaps = (most + 1..=largest.min(MAX_LARGE_HEAP))
+            .flat_map(|heap| LEAST_UNMATCHED.map(|list| [Value::Int(heap), Value::integers(list)]));
         let heaps = || at_most(&vec![most; top.len()]).into_iter().filter(|heap| !heap.contains(&0));
         let is_incomparable = |[heap, other]: &[Vec<i64>; 2]| {
             [Ordering::Less, Ordering::Greater]
@@ -52,7 +65,7 @@ pub(super) fn unmatched_heaps(scheme: &Scheme, start: &Position, budget: &Budget
             .at(place.span, "this asks for it")
             .help("keep each number in its place, without sorting the sides; if one must grow, use a `state` board")
         }));
-        let lost = lists.find_map(|written| {
+        let lost = lists.chain(of_large_heaps).find_map(|written| {
             let [from, meant] = written.each_ref().map(|value| scheme.read_position(value).ok());
             let (from, meant) = from.zip(meant).filter(|_| rule.is_true_of(clause, &written))?;
             let is_lost = rule.asks(clause, &from, &meant) == Ok(true)

@@ -165,7 +165,7 @@ fn view(scheme: &Scheme, options: &PlotOptions) -> diagnostic::Result<View> {
         _ if !fixed.is_empty() => "give fewer slices, so that two piles are left".to_owned(),
         _ => "`cgl graph` draws the positions of any small game, and `cgl report` makes a page for any game".to_owned(),
     };
-    let message = "`plot` needs `heaps`, one pile or two piles, or a `state` of one or two numbers";
+    let message = "`plot` needs `heaps`, one pile or two piles, or a `state` of one or two numbers bounded by `<=`";
     Err(Diagnostic::error(Code::NoPlot, message).at(scheme.module.board_span(), "this board").help(help))
 }
 

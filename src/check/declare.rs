@@ -45,7 +45,7 @@ pub fn module(file: &ast::File, id: FileId, files: &mut Files) -> (Module, bool)
         return (module, false);
     }
     lints::unused_globals(&module, &used, files.diagnostics);
-    lints::growth(&module, files.diagnostics);
+    files.diagnostics.extend(super::growth_warnings(&module));
     modifiers::warnings(&module, files.diagnostics);
     players::warnings(&module, files.diagnostics);
     (module, true)

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::Builtin;
-use super::tree::{BoardKind, Expr, Global, Kind, Module, Op, PatternKind};
+use super::tree::{Expr, Global, Kind, Module, Op};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::source::Span;
 use crate::syntax::ast::{self, Collection, ExprKind, Level, Operator};
@@ -100,95 +100,6 @@ pub fn unused_globals(module: &Module, used: &HashSet<Global>, diagnostics: &mut
         if !used.contains(global) && name != "X" {
             diagnostics.extend(unused(name, *span, "use it or remove it: a rule may be missing a condition"));
         }
-    }
-}
-
-/// Warns about a move that asks for something to grow, on a board where moves only remove stones.
-pub fn growth(module: &Module, diagnostics: &mut Vec<Diagnostic>) {
-    if module.may_grow() || module.board_kind() == Some(BoardKind::Heaps) {
-        return;
-    }
-    for clause in &module.moves {
-        let [PatternKind::Slot(before), PatternKind::Slot(after)] =
-            [0, 1].map(|at| clause.body.parameters[at].kind.clone())
-        else {
-            continue;
-        };
-        let sides = Sides { before, after };
-        for expr in clause.body.expr.walk() {
-            if let Some(label) = sides.grows(expr) {
-                diagnostics.push(
-                    Diagnostic::warning(Code::AsksForGrowth, format!("`{}` asks for something to grow, but a move only takes stones away", clause.name))
-                        .at(expr.span, label)
-                        .help("the stones taken are the position before minus the position after; if stones really move or come back, use a `state` board, or add `measure(A): …`, a number that every move lowers"),
-                );
-            }
-        }
-    }
-}
-
-/// The slots of a move's two positions.
-struct Sides {
-    before: usize,
-    after: usize,
-}
-
-impl Sides {
-    /// The label for a warning if `expr` assumes that the move adds stones, or `None` if it does not.
-    fn grows(&self, expr: &Expr) -> Option<&'static str> {
-        match &expr.kind {
-            Kind::Operate(left, links) if links[0].0.op == Op::Subtract => {
-                let reversed = self.same_part(left, &links[0].1) && !matches!(left.kind, Kind::Size(_));
-                reversed.then_some("this is always empty")
-            }
-            Kind::Compare(left, links) if links.len() == 1 => {
-                let left = &**left;
-                let right = &links[0].1;
-                let grows = match links[0].0.op {
-                    Op::Equal => self.enlarges(left, right) || self.enlarges(right, left),
-                    Op::Greater => self.same_part(left, right),
-                    Op::Less => self.same_part(right, left),
-                    _ => false,
-                };
-                grows.then_some("nothing can be added without a `measure`")
-            }
-            _ => None,
-        }
-    }
-
-    /// Whether `value` is the earlier state of `target` with something added.
-    fn enlarges(&self, target: &Expr, value: &Expr) -> bool {
-        let Kind::Operate(first, links) = &value.kind else { return false };
-        let operands = || [&**first].into_iter().chain(links.iter().map(|link| &link.1));
-        let only = |op| links.iter().all(|link| link.0.op == op);
-        let mentions = |expr: &Expr, slot| expr.free_slots().contains(&slot);
-        if only(Op::Add) {
-            return operands().any(|operand| self.same_part(target, operand));
-        }
-        let foreign = |operand: &Expr| !mentions(operand, self.before) && !mentions(operand, self.after);
-        only(Op::Union)
-            && matches!(target.kind, Kind::Local(slot) if slot == self.after)
-            && operands().any(|operand| mentions(operand, self.before))
-            && operands().any(foreign)
-    }
-
-    /// Whether `later` and `earlier` are the same expression of the positions after and before the move, as `|B[2]|`
-    /// and `|A[2]|` are.
-    fn same_part(&self, later: &Expr, earlier: &Expr) -> bool {
-        match (&later.kind, &earlier.kind) {
-            (Kind::Local(b), Kind::Local(a)) => (*a, *b) == (self.before, self.after),
-            (Kind::Size(b), Kind::Size(a)) => self.same_part(b, a),
-            (Kind::Index(b), Kind::Index(a)) => self.same_part(&b[0], &a[0]) && same_atom(&b[1], &a[1]),
-            _ => false,
-        }
-    }
-}
-
-fn same_atom(a: &Expr, b: &Expr) -> bool {
-    match (&a.kind, &b.kind) {
-        (Kind::Int(a), Kind::Int(b)) => a == b,
-        (Kind::Local(a), Kind::Local(b)) | (Kind::Constant(a), Kind::Constant(b)) => a == b,
-        _ => false,
     }
 }
 

@@ -10,6 +10,7 @@ mod calls;
 mod comparisons;
 mod declare;
 mod expr;
+mod growth;
 mod infer;
 mod lints;
 mod load;
@@ -34,6 +35,7 @@ use resolve::Resolver;
 use tree::{Body, Module};
 
 pub use builtin::{Builtin, Query, ValueQuery};
+pub use growth::growth_warnings;
 pub use lints::thousands_separator;
 pub use load::Files;
 pub use parts::unknown_part;

@@ -9,7 +9,7 @@ use encoding_rs::UTF_8;
 use sha2::{Digest, Sha256};
 
 use super::data::graph6::{self, Graph};
-use super::data::{Shape, Source, vertices_parameter};
+use super::data::{Shape, Source, unfilled_vertices, vertices_parameter};
 use super::{Member, Reader, Setup, Visit};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
@@ -58,6 +58,7 @@ impl Reader<'_> {
         let edges = edges.map_or_else(|error| self.reject(error, "--each", text, "here"), Some)?;
         let shape = self.report(Shape::of(&setup.module.constants[edges], true))?;
         let vertices = vertices_parameter(&setup.module).filter(|&param| !is_set(param));
+        self.diagnostics.extend(unfilled_vertices(&setup.module, is_set));
         Some(Each { path: source.path, shape, edges, vertices })
     }
 }

@@ -215,7 +215,10 @@ fn stale_names(setup: &Setup, list: &Expr, params: &[(usize, Span)], varying: &[
     for &(global, _) in module.names.values() {
         let body = match global {
             Global::Constant(index) if params.iter().any(|param| param.0 == index) || varying.contains(&index) => {
-                followed.insert(global, index);
+                // In `--over` a swept parameter stands for its default, which may follow another parameter.
+                let mut default = module.constants[index].body.expr.walk().filter(|_| !varying.contains(&index));
+                let param = default.find_map(|expr| follows(expr, &followed));
+                followed.insert(global, param.unwrap_or(index));
                 continue;
             }
             Global::Constant(index) => match setup.replacements.iter().find(|replaced| replaced.0 == index) {

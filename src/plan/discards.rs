@@ -28,7 +28,7 @@ const MAX_CASES: usize = 5000;
 const MAX_BOUND: i64 = 1 << 50;
 
 /// On `piles`, `stones` or `state`: finds the steps that a clause's equations lead to, but that exceed a bound of the
-/// board or do not lower the measure.
+/// board, do not lower the measure, or move stones between piles that can only shrink.
 pub struct Discards {
     scheme: Arc<Scheme>,
     terms: Terms,
@@ -47,7 +47,6 @@ impl Discards {
         if coding.sizes().is_empty() && !scheme.has_measure() || real.before.iter().any(|bounds| bounds.1 > MAX_BOUND) {
             return None;
         }
-        // A number that can get this far is taken to have no bound at all.
         let largest = coding.sizes().iter().map(|&index| real.after[index].1).max().unwrap_or(0);
         // A number that can grow this large is treated as unbounded, and its case is dropped.
         let far = (largest + 64).saturating_pow(2).min(1 << 28).max(64 * largest);
@@ -58,9 +57,8 @@ impl Discards {
         let mut lowering = Lowering::new(scheme, Terms::new(wide), tuning, budget);
         let mut leads = Vec::new();
         for (index, clause) in scheme.module.moves.iter().enumerate() {
-            let (cases, wanted) = equation_cases(&mut lowering, clause, &real, coding.sizes(), budget)
-                .unwrap_or((Vec::new(), Term::FALSE));
-            leads.extend(cases.into_iter().map(|case| (index, case, wanted)));
+            let cases = equation_cases(&mut lowering, clause, &real, coding.sizes(), budget).unwrap_or_default();
+            leads.extend(cases.into_iter().map(|(case, wanted)| (index, case, wanted)));
         }
         let Lowering { terms, recipes, .. } = lowering;
         let mut solver = Solver::new(terms, &recipes, scheme, tuning, budget);
@@ -113,8 +111,8 @@ impl Discards {
     }
 }
 
-/// The cases of a clause's equations in which they may decide B, and the condition that the clause is true of a step
-/// which the real board refuses. The result is `None` if the clause cannot be lowered, or has too many cases.
+/// The cases of a clause's equations in which they may decide B, each with the condition that the clause is true of a
+/// step which the real board refuses. The result is `None` if the clause cannot be lowered, or has too many cases.
 ///
 /// `real` is the layout of the real board, and `sizes` are the variables whose bounds a step may exceed.
 fn equation_cases<'a>(
@@ -123,7 +121,7 @@ fn equation_cases<'a>(
     real: &Layout,
     sizes: &[usize],
     budget: &Budget,
-) -> Option<(Vec<Case>, Term)> {
+) -> Option<Vec<(Case, Term)>> {
     let pair = lowering.positions();
     let (equations, forgotten) = lowering.equations(&clause.body, &seen_by(clause, &pair))?;
     let (domain, holds) = lowered_clause(lowering, clause, &pair)?;
@@ -141,7 +139,6 @@ fn equation_cases<'a>(
         refusals.push(terms.within(number, real.after[index].1 + 1, i64::MAX));
     }
     let is_refused = terms.or(refusals);
-    let wanted = terms.and([holds, is_position, is_refused]);
     let equations = terms.and([domain, equations]);
     let setting =
         Setting { scheme: lowering.scheme, recipes: &lowering.recipes, assumed: &[], tuning: lowering.tuning };
@@ -150,8 +147,24 @@ fn equation_cases<'a>(
     for case in &mut cases {
         case.conditions.retain(|&condition| !terms.locals(condition).iter().any(|var| forgotten.contains(var)));
     }
-    cases.retain(|case| decides_stones(terms, case) && (!real.shrinking || decides_each_pile(terms, case)));
-    (cases.len() <= MAX_CASES).then_some((cases, wanted))
+    cases.retain(|case| decides_stones(terms, case) && (!real.shrinking || decides_piles(terms, case, States::ADDED)));
+    (cases.len() <= MAX_CASES).then_some(())?;
+    let with_condition = |case: Case| {
+        let is_spelt_out = real.shrinking && decides_piles(terms, &case, States::CHANGED);
+        let moves_stones = if is_spelt_out { one_pile_grows_and_one_shrinks(terms) } else { Term::FALSE };
+        let is_refused = terms.or([is_refused, moves_stones]);
+        (case, terms.and([holds, is_position, is_refused]))
+    };
+    Some(cases.into_iter().map(with_condition).collect())
+}
+
+/// A step that only adds stones does not count, because the author of `|B| = k * k` relies on B ⊊ A to rule it out.
+fn one_pile_grows_and_one_shrinks(terms: &mut Terms) -> Term {
+    let ways = [States::ADDED, States::REMOVED].map(|way| {
+        let each: Vec<Term> = terms.layout.numbers().map(|pile| terms.in_states(pile, way)).collect();
+        terms.or(each)
+    });
+    terms.and(ways)
 }
 
 /// Whether each stone of B is given by A, or by an equivalence.
@@ -169,9 +182,9 @@ fn decides_stones(terms: &Terms, case: &Case) -> bool {
     (0..terms.layout.stones).all(|stone| !case.states[stone].is_open() || defined.contains(&stone))
 }
 
-/// Whether each pile that may grow is in an equation that is about more than a total of piles. On plain `piles`, the
-/// author of `|A| - |B| = 2` counts on B ⊊ A, and does not ask for stones to move.
-fn decides_each_pile(terms: &Terms, case: &Case) -> bool {
+/// Whether each pile that may change in one of these `ways` is in an equation that is about more than a total of piles.
+/// On plain `piles`, the author of `|A| - |B| = 2` counts on B ⊊ A, and does not ask for stones to move.
+fn decides_piles(terms: &Terms, case: &Case, ways: States) -> bool {
     let decides = |pile: Var, condition: Term| {
         let Some((core, _)) = terms.as_equation(condition) else { return false };
         let summands = terms.summands(core).0;
@@ -179,8 +192,8 @@ fn decides_each_pile(terms: &Terms, case: &Case) -> bool {
         let is_total = factors.len() > 1 && factors.iter().all(|&factor| factor == factors[0]);
         !is_total && summands.iter().any(|it| *terms.node(it.0) == Node::Var(pile))
     };
-    let mut growing = (0..case.states.len()).filter(|&pile| case.states[pile].meets(States::ADDED));
-    growing.all(|pile| case.conditions.iter().any(|&condition| decides(terms.after(pile), condition)))
+    let mut changing = (0..case.states.len()).filter(|&pile| case.states[pile].meets(ways));
+    changing.all(|pile| case.conditions.iter().any(|&condition| decides(terms.after(pile), condition)))
 }
 
 /// On `heaps`: a heap and `count` smaller heaps of which `clause` is true, although it is never asked about them, or

@@ -27,6 +27,29 @@ impl Folder {
 }
 
 #[test]
+fn a_default_of_vertices_that_hides_those_of_the_file_gets_a_warning() {
+    let folder = Folder::new();
+    folder.write("path.g6", "Ch\n");
+    let game = |default: &str| {
+        format!(
+            "game g param edges = {{(1, 2)}} param vertices = {default} stones {{v for v in vertices}}
+             adjacent(x, y): (x, y) in edges move pick(A, B): exists v in A: B = A - {{v}} - neighbours({{v}})"
+        )
+    };
+    for flag in ["-p", "--each"] {
+        let warns = |default: &str, more: &[&str]| {
+            folder.write("g.game", game(default));
+            folder
+                .run(&[&["solve", "g.game", flag, "edges=@path.g6"], more].concat())
+                .stderr
+                .contains("keeps its default")
+        };
+        assert!(warns("{1, 2, 3}", &[]) && warns("1..3", &[]) && warns("[]", &[]), "{flag}");
+        assert!(!warns("{}", &[]) && !warns("1..3", &["-p", "vertices=1..3"]), "{flag}");
+    }
+}
+
+#[test]
 fn an_edge_list_is_read_as_people_write_it() {
     let folder = Folder::new();
     let plain = [

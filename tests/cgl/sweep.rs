@@ -65,6 +65,8 @@ fn faulty_binders_are_refused_before_any_row() {
     assert_eq!(failure(&["sweep", "restricted_nim.game", "--over", "n in 1..2, a in 1..|X|"], "").1, "stale_name");
     let file = "game g param n = 1 param k = 1 param j = 1 piles [n, k, j] move m(A, B): true";
     assert_eq!(failure(&["sweep", "-", "-p", "k=n+1", "--over", "n in 1..3, j in {k}"], file).1, "stale_name");
+    let file = "game g param a = 2 param b = a + 1 piles [a, b] move m(A, B): true";
+    assert_eq!(failure(&["sweep", "-", "--over", "a in 5..6, b in b..b + 1"], file).1, "stale_name");
     assert_eq!(failure(&["sweep", "kayles.game", "--over", "n in 1..2", "-p", "n=1"], "").1, "bad_parameter");
     assert_eq!(failure(&["sweep", "kayles.game", "--over", "n in 1..2", "--shard", "0/2"], "").1, "usage");
 }

@@ -179,14 +179,15 @@ impl AnyBoard for Heaps {
     fn classify_step(&self, scheme: &Scheme, from: &Position, to: &Position) -> StepKind {
         let (gone, new) = differences(from.sizes(), to.sizes());
         let new = self.position(new);
+        let all_smaller = |heap| new.sizes().iter().all(|&own| self.is_smaller(own, heap));
         StepKind::Refused(match gone[..] {
-            [heap] if !scheme.module.has_into() && !has_room(heap, new.sizes(), Domain::Usual) => {
+            [heap] if all_smaller(heap) && !scheme.module.has_into() && !has_room(heap, new.sizes(), Domain::Usual) => {
                 format!(
                     "The heap of {heap} would become {}, which has more stones. That needs a clause with `into`.",
                     scheme.brief_position(&new)
                 )
             }
-            [heap] if new.sizes().iter().all(|&own| self.is_smaller(own, heap)) => {
+            [heap] if all_smaller(heap) => {
                 return StepKind::Asked(self.position(gone), new);
             }
             [heap] => format!(

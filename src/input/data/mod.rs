@@ -23,7 +23,7 @@ use cells::{Item, is_cell_error};
 use source::DataFormat;
 
 pub use source::Source;
-pub use values::{Shape, vertices_parameter};
+pub use values::{Shape, unfilled_vertices, vertices_parameter};
 
 /// What a file holds.
 #[derive(Default)]

@@ -91,6 +91,20 @@ pub fn vertices_parameter(module: &Module) -> Option<usize> {
     module.params().find(|(_, param)| param.name == "vertices" && suits(param)).map(|(index, _)| index)
 }
 
+/// The warning that a parameter `vertices` keeps its default although a graph comes from a file, or `None` if the game
+/// has no such parameter. `is_set` tells which parameters are given on the command line.
+pub fn unfilled_vertices(module: &Module, is_set: impl Fn(usize) -> bool) -> Option<Diagnostic> {
+    let (index, param) = module.params().find(|(_, param)| param.name == "vertices")?;
+    (!is_set(index) && vertices_parameter(module).is_none()).then(|| {
+        Diagnostic::warning(
+            Code::TableContent,
+            "`vertices` keeps its default, and does not get the vertices of the graph",
+        )
+        .at(param.span, "only a default of `{}` is replaced")
+        .help("write `param vertices = {}`; if the default is meant, give it with `-p`")
+    })
+}
+
 impl Reader<'_> {
     /// Reads the file after an `@`.
     pub(in crate::input) fn data(&mut self, param: &Constant, source: &str) -> Result<(Shape, Data)> {
@@ -148,6 +162,7 @@ impl Reader<'_> {
         let all: BTreeSet<i64> = graphs.iter().flat_map(|data| data.items()).map(number).collect();
         let ends: BTreeSet<i64> =
             graphs.iter().flat_map(|data| &data.rows).flat_map(|row| &row.0).map(number).collect();
+        self.diagnostics.extend(unfilled_vertices(module, &is_set).filter(|_| !graphs.is_empty()));
         match vertices_parameter(module) {
             Some(param) if graphs.is_empty() || is_set(param) => {}
             Some(param) => values.push((param, Value::Set(Set::new(all.into_iter().map(Value::Int).collect())))),
