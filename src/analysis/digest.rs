@@ -39,8 +39,8 @@ pub struct Tally {
 /// The running summary of the rows delivered so far.
 ///
 /// Only the first diagnostic of each kind is kept. A warning is kept only if every row gave it, since a clause may well
-/// allow no move on the smallest boards. The warnings about a discarded move and about a table's content are
-/// exceptions: one row is enough.
+/// allow no move on the smallest boards. The warnings about a refused step and about data that the game does not get
+/// are exceptions: one row is enough.
 #[derive(Default)]
 pub struct Digest {
     pub tally: Tally,
@@ -119,8 +119,9 @@ impl Tally {
 
 impl Digest {
     pub(super) fn add(&mut self, row: &FamilyRow, members: &Members) {
-        let is_enough =
-            |found: &Diagnostic| matches!(found.code, Code::DiscardedMove | Code::AsksForGrowth | Code::TableContent);
+        let is_enough = |found: &Diagnostic| {
+            matches!(found.code, Code::DiscardedMove | Code::AsksForGrowth | Code::OutsideX | Code::TableContent)
+        };
         let alike = |a: &Diagnostic, b: &Diagnostic| a.code == b.code && (a.span() == b.span() || is_enough(a));
         for found in &row.diagnostics {
             let is_about_its_row = found.severity != Severity::Warning || is_enough(found);

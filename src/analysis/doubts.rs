@@ -6,13 +6,16 @@ use num_bigint::BigUint;
 use super::unmatched::unmatched_heaps;
 use crate::base::budget::{Budget, with_stack};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::check::tree::{Expr, Kind, Module};
+use crate::check::tree::{Expr, Kind, Module, Op};
 use crate::check::{Builtin, Type};
 use crate::eval::{Bound, Position, Scheme, Value};
 use crate::solve::{Game, Survey, Values};
 
 /// The most positions on which a `move` clause is tried. If it has allowed no move by then, there is no warning.
 const MAX_FIRING_CHECKS: usize = 2_000_000;
+
+/// The most edges of a parameter that are compared with the board.
+const MAX_EDGES: usize = 100_000;
 
 /// The most distinct summands of a sum that are checked for warnings.
 pub(super) const MAX_SUMMANDS: usize = 16;
@@ -43,7 +46,7 @@ pub fn idle_moves(game: &Game, survey: &Survey, budget: &Budget, diagnostics: &m
 
 /// Adds the warnings that follow from the rule and its constants alone, for the game and for its summands. On `heaps`,
 /// sizes up to `largest_heap` count even if the start is smaller.
-pub(super) fn read_rule(
+pub fn read_rule(
     scheme: &Scheme,
     start: &Position,
     largest_heap: i64,
@@ -57,6 +60,7 @@ pub(super) fn read_rule(
     }
     unmatched_heaps(scheme, start, largest_heap, budget, diagnostics);
     diagnostics.extend(outside_x(scheme));
+    diagnostics.extend(edge_past_x(scheme));
     diagnostics.extend(unknown_text(scheme));
 }
 
@@ -81,6 +85,27 @@ fn outside_x(scheme: &Scheme) -> Option<Diagnostic> {
             .at(part.span, "but this part can hold it")
             .help("give every part the whole board as its bound, and say in `start` what each holds at first"),
     )
+}
+
+/// The warning that `adjacent` looks in a parameter, as in `(x, y) in edges`, which has an edge past the last vertex of
+/// the board. `None` if it has no such edge. A vertex before the first gets no warning, because it is often the ground.
+fn edge_past_x(scheme: &Scheme) -> Option<Diagnostic> {
+    let module = &scheme.module;
+    let &Value::Int(last) = scheme.vertices().last()? else { return None };
+    module.adjacent.as_ref()?.body.expr.walk().find_map(|expr| {
+        let Kind::Compare(pair, links) = &expr.kind else { return None };
+        let (Kind::Tuple(ends), [(operator, edges)]) = (&pair.kind, &links[..]) else { return None };
+        let is_edge = operator.op == Op::In && ends.iter().all(|end| matches!(end.kind, Kind::Local(_)));
+        let is_read = |&(index, _): &(usize, _)| is_edge && matches!(edges.kind, Kind::Constant(own) if own == index);
+        let (index, param) = module.params().find(is_read)?;
+        let is_past = |edge: &Value| edge.elements().any(|end| matches!(end, Value::Int(end) if end > last));
+        let edge = scheme.constant(index).elements().take(MAX_EDGES).find(is_past)?;
+        let message = format!("`{}` has the edge {}, but the board ends at {last}", param.name, scheme.brief(&edge));
+        let warning = Diagnostic::warning(Code::OutsideX, message)
+            .at(module.board_span(), "the game is played on these vertices only")
+            .help("make the board larger; to get the vertices of a graph's file, declare `param vertices = {}`");
+        Some(warning)
+    })
 }
 
 /// The warning that a part of the `state` is compared with a text that it can never hold, as after a typing mistake.

@@ -51,6 +51,7 @@ pub use chart::{HeatMap, ScatterPlot, View};
 pub use claims::ClaimResult;
 pub use compare::{Comparison, Relation, RuleComparison, Step};
 pub use digest::{Digest, StoredDigest, Tally};
+pub use doubts::read_rule;
 pub use explain::{Explanation, Reason, Ruling};
 pub use family::{Event, Family, FamilyRow, Shard};
 pub use figure::{Figure, Stage};

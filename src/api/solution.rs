@@ -10,7 +10,8 @@ use super::notes::Notes;
 use super::options::options;
 use super::report::Content;
 use super::{Checkpoint, Error, Format, Game, GameValue, Limits, Play, Player, Report, Scope, Severity, Value, Winner};
-use crate::analysis::too_long;
+use crate::analysis::{read_rule, too_long};
+use crate::base::budget::Budget;
 use crate::input::Loaded;
 use crate::render::page::findings;
 use crate::render::{json, partizan, write_solution};
@@ -99,11 +100,12 @@ impl Game {
 
     /// Solves a tiny game on a graph without planning its rule, or gives `None` for any other game and with the literal
     /// engine. The winning move may differ from that of [`Game::solve`].
-    pub(super) fn solve_if_tiny(&self, options: &SolveOptions) -> Option<Solution> {
+    pub(super) fn solve_if_tiny(&self, options: &SolveOptions, budget: &Budget) -> Option<Solution> {
         self.engine.tuning()?;
         let found = solve::Solution::of_tiny_game(&self.loaded.scheme, &self.loaded.start, options.play)?;
         let found = solve::Solution { only_outcome: options.only_outcome, ..found };
-        let notes = self.notes_for(Scope::Reachable);
+        let mut notes = self.notes_for(Scope::Reachable);
+        read_rule(&self.loaded.scheme, &self.loaded.start, 0, budget, &mut notes.diagnostics);
         Some(Solution {
             loaded: self.loaded.clone(),
             play: options.play,

@@ -50,6 +50,19 @@ fn a_default_of_vertices_that_hides_those_of_the_file_gets_a_warning() {
 }
 
 #[test]
+fn one_graph_of_a_family_that_is_larger_than_the_board_gets_a_warning() {
+    let folder = Folder::new();
+    folder.write("paths.g6", "Ch\nDhC\n");
+    folder.write(
+        "g.game",
+        "game g param n = 4 param edges = {(1, 2)} stones 1..n
+         adjacent(x, y): (x, y) in edges move pick(A, B): exists v in A: B = A - {v} - neighbours({v})",
+    );
+    let warns = |n| folder.run(&["solve", "g.game", "--each", "edges=@paths.g6", "-p", n]).stderr.contains("outside_x");
+    assert!(warns("n=4") && !warns("n=5"));
+}
+
+#[test]
 fn an_edge_list_is_read_as_people_write_it() {
     let folder = Folder::new();
     let plain = [

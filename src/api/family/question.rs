@@ -135,7 +135,7 @@ impl Sweep {
             (_, None) => None,
             (Question::Solve(options), Some(game)) => {
                 let solution = game
-                    .solve_if_tiny(options)
+                    .solve_if_tiny(options, budget)
                     .map_or_else(|| game.solve(options.clone().checkpoint(None), &limits), Ok);
                 kept(solution, diagnostics).map(Answer::Solution)
             }
