@@ -129,14 +129,15 @@ impl<'a> Search<'a> {
     fn look_at(&mut self, from: &Position) {
         let scheme = self.scheme;
         for (clause, to) in self.discards.from(from, &mut self.work, self.budget) {
+            // A step past a bound is preferred, because its warning names the pile.
             let is_smaller = |[known_from, known_to]: &[Position; 2]| {
-                let own = (only_grows_a_pile(scheme, from, &to), from.size_key(), to.size_key());
-                own < (only_grows_a_pile(scheme, known_from, known_to), known_from.size_key(), known_to.size_key())
+                let own = (grows_within_bounds(scheme, from, &to), from.size_key(), to.size_key());
+                own < (grows_within_bounds(scheme, known_from, known_to), known_from.size_key(), known_to.size_key())
             };
             if self.smallest.as_ref().is_none_or(|(_, known)| is_smaller(known)) {
                 let mut rule = Rule::new(scheme, self.budget);
                 let is_refused = passed_bound(scheme, &to).is_some()
-                    || only_grows_a_pile(scheme, from, &to)
+                    || grows_within_bounds(scheme, from, &to)
                     || rule.is_below(from, &to) == Ok(false);
                 let pair = [scheme.board().origin(from), scheme.value_of(&to)];
                 self.work += 10;
@@ -154,7 +155,7 @@ impl<'a> Search<'a> {
         let clause = &module.moves[clause];
         let [before, after] = [(0, "A"), (1, "B")].map(|(at, usual)| clause.body.parameter_name(at).unwrap_or(usual));
         let step = [scheme.brief_position(&from), scheme.brief_position(&to)];
-        if only_grows_a_pile(scheme, &from, &to) {
+        if grows_within_bounds(scheme, &from, &to) {
             let cure = "use a `state` board, or add a `measure` that every move lowers";
             let warning =
                 warning(Code::AsksForGrowth, clause, step, "a pile grows", cure, &format!("`{after} <= {before}`"));
@@ -192,7 +193,7 @@ impl<'a> Search<'a> {
 }
 
 /// Whether a step stays within the bounds, but makes a pile grow on a board where piles only shrink.
-fn only_grows_a_pile(scheme: &Scheme, from: &Position, to: &Position) -> bool {
+fn grows_within_bounds(scheme: &Scheme, from: &Position, to: &Position) -> bool {
     !scheme.module.may_grow()
         && passed_bound(scheme, to).is_none()
         && from.sizes().iter().zip(to.sizes()).any(|(before, after)| before < after)

@@ -5,12 +5,14 @@ use std::cmp::Ordering;
 use crate::base::budget::Budget;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::check::tree::{Clause, Collection, Expr, Kind, PatternKind};
-use crate::eval::{Position, Rule, Scheme, Value};
+use crate::eval::{Meter, Position, Rule, Scheme, Value};
 
 /// The largest heap on which every list of one or two smaller heaps is tried.
 const MAX_TRIED_HEAP: i64 = 6;
 /// On larger heaps, up to this size, only the [`LEAST_UNMATCHED`] are tried.
 const MAX_LARGE_HEAP: i64 = 64;
+/// The evaluation steps for the larger heaps of one clause: a few milliseconds.
+const STEPS_FOR_LARGE_HEAPS: u64 = 300_000;
 /// The least lists that H can never be. A clause that takes k stones first asks for one of these at a heap near k.
 const LEAST_UNMATCHED: [&[i64]; 5] = [&[0], &[0, 0], &[1, 0], &[0, 1], &[1, 2]];
 
@@ -35,15 +37,13 @@ pub(super) fn unmatched_heaps(
     let top: Vec<i64> = board.places(largest.max(*top)).into_iter().map(|place| place.min(most)).collect();
     let mut rule = Rule::new(scheme, budget);
     for (clause, place) in scheme.module.moves.iter().filter_map(|clause| Some((clause, spelt_out_heaps(clause)?))) {
-        let lists = at_most(&top).into_iter().filter(|heap| !heap.contains(&0)).flat_map(|heap| {
+        let mut lists = at_most(&top).into_iter().filter(|heap| !heap.contains(&0)).flat_map(|heap| {
             let smaller: Vec<Value> = at_most(&heap).iter().filter(|own| **own != heap).map(|own| value(own)).collect();
             let lists = smaller
                 .iter()
                 .flat_map(|a| smaller.iter().map(move |b| vec![a.clone(), b.clone()]).chain([vec![a.clone()]]));
             lists.map(|list| [value(&heap), Value::List(list.into())]).collect::<Vec<_>>()
         });
-        let of_large_heaps = (most + 1..=largest.min(MAX_LARGE_HEAP))
-            .flat_map(|heap| LEAST_UNMATCHED.map(|list| [Value::Int(heap), Value::integers(list)]));
         let heaps = || at_most(&vec![most; top.len()]).into_iter().filter(|heap| !heap.contains(&0));
         let is_incomparable = |[heap, other]: &[Vec<i64>; 2]| {
             [Ordering::Less, Ordering::Greater]
@@ -65,12 +65,11 @@ pub(super) fn unmatched_heaps(
             .at(place.span, "this asks for it")
             .help("keep each number in its place, without sorting the sides; if one must grow, use a `state` board")
         }));
-        let lost = lists.chain(of_large_heaps).find_map(|written| {
-            let [from, meant] = written.each_ref().map(|value| scheme.read_position(value).ok());
-            let (from, meant) = from.zip(meant).filter(|_| rule.is_true_of(clause, &written))?;
-            let is_lost = rule.asks(clause, &from, &meant) == Ok(true)
-                && rule.allows(&scheme.module.moves, &from, &meant) == Ok(false);
-            is_lost.then_some((written, meant))
+        let lost = lists.find_map(|written| lost_move(scheme, &mut rule, clause, written)).or_else(|| {
+            let mut rule = Rule::metered(scheme, Meter::new(budget, STEPS_FOR_LARGE_HEAPS));
+            (most + 1..=largest.min(MAX_LARGE_HEAP))
+                .flat_map(|heap| LEAST_UNMATCHED.map(|list| [Value::Int(heap), Value::integers(list)]))
+                .find_map(|written| lost_move(scheme, &mut rule, clause, written))
         });
         diagnostics.extend(lost.map(|(written, meant)| {
             let [heap, list] = written.map(|value| scheme.brief(&value));
@@ -82,6 +81,16 @@ pub(super) fn unmatched_heaps(
             Diagnostic::warning(Code::UnmatchedHeaps, message).at(place.span, label).help(help)
         }));
     }
+}
+
+/// `written`, which is a heap and a list, with the heaps that the list stands for. The result is `None` unless the
+/// clause is true of `written`, and yet no clause allows the move to those heaps.
+fn lost_move(scheme: &Scheme, rule: &mut Rule, clause: &Clause, written: [Value; 2]) -> Option<([Value; 2], Position)> {
+    let [from, meant] = written.each_ref().map(|value| scheme.read_position(value).ok());
+    let (from, meant) = from.zip(meant).filter(|_| rule.is_true_of(clause, &written))?;
+    let is_lost =
+        rule.asks(clause, &from, &meant) == Ok(true) && rule.allows(&scheme.module.moves, &from, &meant) == Ok(false);
+    is_lost.then_some((written, meant))
 }
 
 /// Every list whose entries run from 0 up to the corresponding entries of `limits`, in ascending order.

@@ -29,11 +29,12 @@ struct Origin<'p, 'c> {
 
 impl<'a> Rule<'a> {
     pub fn new(scheme: &'a Scheme, budget: &'a Budget) -> Self {
-        Self {
-            scheme,
-            evaluator: Evaluator::new(scheme, Meter::unlimited(budget)),
-            measure: scheme.module.measure.as_ref(),
-        }
+        Self::metered(scheme, Meter::unlimited(budget))
+    }
+
+    /// A rule whose every evaluation fails once `meter` has run out.
+    pub fn metered(scheme: &'a Scheme, meter: Meter<'a>) -> Self {
+        Self { scheme, evaluator: Evaluator::new(scheme, meter), measure: scheme.module.measure.as_ref() }
     }
 
     /// The same rule, in which a step need not lower the measure.

@@ -31,7 +31,8 @@ const MAX_STONE_CASES: usize = 150_000;
 #[derive(Clone)]
 pub struct Case {
     pub conditions: Vec<Term>,
-    /// What is known of each stone or pile, which keeps at least one state. The list is empty where a heap is replaced by a list of heaps.
+    /// What is known of each stone or pile, which keeps at least one state. The list is empty where a heap is
+    /// replaced by a list of heaps.
     pub states: Vec<States>,
     /// The variables of the `exists` that were opened. They are unknowns like those of B.
     pub witnesses: Vec<Var>,
