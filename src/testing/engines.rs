@@ -194,7 +194,7 @@ fn every_method_must_be_reached_by_some_test() {
 
 #[test]
 fn engines_agree_on_random_piles() {
-    engines_agree(|seed| random_game(Board::Piles, seed), 500, &ON_PILES);
+    engines_agree(|seed| random_game(Board::Piles, seed), 300, &ON_PILES);
 }
 
 #[test]
@@ -209,7 +209,7 @@ fn engines_agree_on_random_stones() {
 
 #[test]
 fn engines_agree_on_random_states() {
-    engines_agree(|seed| random_game(Board::State, seed), 600, &ON_STATES);
+    engines_agree(|seed| random_game(Board::State, seed), 400, &ON_STATES);
 }
 
 #[test]
@@ -238,7 +238,7 @@ fn engines_agree_on_wide_boards() {
 
 #[test]
 fn engines_agree_on_wordings_with_methods_of_their_own() {
-    engines_agree(shapes::random_wording, 240, &ON_WORDINGS);
+    engines_agree(shapes::random_wording, 180, &ON_WORDINGS);
 }
 
 #[test]

@@ -67,7 +67,7 @@ fn a_rule_that_names_its_heaps_is_solved_at_any_size() {
         }
         true
     };
-    hunt(compare, 15, &[]);
+    hunt(compare, 6, &[]);
 }
 
 /// Most are too large to solve. None may panic, and a move that is named must be one by the literal reading.

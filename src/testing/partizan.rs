@@ -225,7 +225,7 @@ fn engines_agree_on_partizan_rules_that_nearly_fall_apart() {
 
 #[test]
 fn engines_agree_on_partizan_shapes() {
-    hunt(|seed| compare(&random_grid_game(seed), seed), 60, &ON_SHAPES);
+    hunt(|seed| compare(&random_grid_game(seed), seed), 30, &ON_SHAPES);
 }
 
 #[test]

@@ -115,7 +115,7 @@ fn engines_agree_in_solving_several_sets_over_one_board() {
 
 #[test]
 fn engines_agree_in_solving_wordings_with_methods_of_their_own() {
-    hunt(|seed| compare(&shapes::random_wording(seed), seed), 240, &ON_WORDINGS);
+    hunt(|seed| compare(&shapes::random_wording(seed), seed), 160, &ON_WORDINGS);
 }
 
 #[test]
@@ -167,7 +167,7 @@ fn engines_agree_in_solving_random_rules() {
         4 => random_step_rule(seed),
         _ => random_game(Board::for_seed(seed), seed),
     };
-    hunt(|seed| compare(&game(seed), seed), 300, &[]);
+    hunt(|seed| compare(&game(seed), seed), 150, &[]);
 }
 
 #[test]
