@@ -12,7 +12,7 @@ use crate::base::tuning::{Method, Tuning};
 use crate::eval::Position;
 use crate::input::Loaded;
 use crate::solve::Solution;
-use crate::solve::quotient::{Element, IDENTITY, Monoid, Quotient, Verifier, Word};
+use crate::solve::quotient::{Element, HeapGames, IDENTITY, Monoid, Quotient, Verifier, Word};
 use crate::solve::{Engine, Game, Play, Scope};
 
 pub const ON_GRAPHS: [Method; 1] = [Method::StandIns];
@@ -314,7 +314,37 @@ fn misere_grundy(games: &BruteForce, sum: &[usize], known: &mut HashMap<Vec<usiz
     value
 }
 
-/// One rule's period must be proved again when another rule enlarges the quotient.
+/// Alone, the heaps of 0.75 have the period 2. Beside heaps of 0.1323, some heaps that were alike are told apart.
+#[test]
+fn a_period_is_proved_again_when_another_rule_enlarges_the_quotient() {
+    const LAST: usize = 40;
+    let budget = Budget::unlimited();
+    let engine = Engine::Compiled(Tuning::default());
+    let mut quotient = Quotient::new(200, engine);
+    // The slow twin adds every heap, and gives the game of each size from 1.
+    let add_each_heap = |digits: &[u8], last: usize, quotient: &mut Quotient| {
+        let mut games: Vec<u32> = Vec::new();
+        for options in &BruteForce::of_code(digits, last).options[1..] {
+            let word =
+                |heaps: &Vec<usize>| heaps.iter().filter(|&&heap| heap > 0).map(|heap| games[heap - 1]).collect();
+            let words = options.iter().map(word).collect();
+            games.push(quotient.add(words, &budget).unwrap());
+        }
+        games
+    };
+
+    let game = Game::new(&code(&[7, 5], LAST).scheme, engine, &budget).unwrap();
+    let mut heaps = HeapGames::of(&game, &budget).unwrap();
+    heaps.reach(LAST as i64, &mut quotient, &budget).unwrap();
+    assert!(heaps.proved.is_some() && heaps.largest() < LAST as i64);
+
+    add_each_heap(&[1, 3, 2, 3], 12, &mut quotient);
+    heaps.reach(LAST as i64, &mut quotient, &budget).unwrap();
+    for (heap, added) in (1..).zip(add_each_heap(&[7, 5], LAST, &mut quotient)) {
+        assert_eq!(quotient.element(&heaps.word(&[heap])), quotient.element(&[added]), "heap {heap}");
+    }
+}
+
 #[test]
 fn engines_agree_on_sums_of_several_codes() {
     let compare = |seed| {
