@@ -168,7 +168,18 @@ fn each_format_gives_the_vertex_that_is_in_no_edge() {
             );
         }
     }
-    assert_eq!(folder.graph("g", ""), (json!([[], []]), false));
+}
+
+#[test]
+fn a_file_without_data_is_an_empty_graph_and_gets_a_warning() {
+    let folder = Folder::new();
+    for (name, text) in [("g", ""), ("g", "\n# a remark\n"), ("g.csv", ""), ("g.csv", "from,to\n"), ("g.json", "")] {
+        assert_eq!(folder.graph(name, text), (json!([[], []]), true), "{name}: {text:?}");
+    }
+    for meant in ["[]", r#"{"nodes": [], "edges": []}"#] {
+        assert_eq!(folder.graph("g.json", meant), (json!([[], []]), false), "{meant}");
+    }
+    assert_eq!(folder.graph("g.g6", "A?\n"), (json!([[], [1, 2]]), false));
 }
 
 #[test]

@@ -51,7 +51,15 @@ const MAX_VERTICES: i64 = 1 << 20;
 
 impl<'a> DataFile<'a> {
     fn read(&mut self, source: &Source) -> Result<Data> {
-        self.read_source(source).inspect(|data| self.warn_of_mixed_names(data))
+        let data = self.read_source(source)?;
+        self.warn_of_mixed_names(&data);
+        // Brackets with nothing in them, as in `[]`, show that the file is whole and is meant to be empty.
+        let has_brackets = self.first_line().contains(['[', '{']);
+        if data.rows.is_empty() && data.vertices.is_empty() && !has_brackets {
+            let message = format!("`{}` holds no data, so the parameter is empty", self.name);
+            self.warn(self.first_line(), &message, "if that is not meant, check the step that wrote the file");
+        }
+        Ok(data)
     }
 
     fn read_source(&mut self, source: &Source) -> Result<Data> {
