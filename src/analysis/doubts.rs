@@ -95,9 +95,11 @@ fn edge_past_x(scheme: &Scheme) -> Option<Diagnostic> {
     module.adjacent.as_ref()?.body.expr.walk().find_map(|expr| {
         let Kind::Compare(pair, links) = &expr.kind else { return None };
         let (Kind::Tuple(ends), [(operator, edges)]) = (&pair.kind, &links[..]) else { return None };
-        let is_edge = operator.op == Op::In && ends.iter().all(|end| matches!(end.kind, Kind::Local(_)));
-        let is_read = |&(index, _): &(usize, _)| is_edge && matches!(edges.kind, Kind::Constant(own) if own == index);
-        let (index, param) = module.params().find(is_read)?;
+        let Kind::Constant(index) = edges.kind else { return None };
+        if operator.op != Op::In || !ends.iter().all(|end| matches!(end.kind, Kind::Local(_))) {
+            return None;
+        }
+        let (_, param) = module.params().find(|&(own, _)| own == index)?;
         let is_past = |edge: &Value| edge.elements().any(|end| matches!(end, Value::Int(end) if end > last));
         let edge = scheme.constant(index).elements().take(MAX_EDGES).find(is_past)?;
         let message = format!("`{}` has the edge {}, but the board ends at {last}", param.name, scheme.brief(&edge));

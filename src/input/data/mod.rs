@@ -53,12 +53,7 @@ impl<'a> DataFile<'a> {
     fn read(&mut self, source: &Source) -> Result<Data> {
         let data = self.read_source(source)?;
         self.warn_of_mixed_names(&data);
-        // Brackets with nothing in them, as in `[]`, show that the file is whole and is meant to be empty.
-        let has_brackets = self.first_line().contains(['[', '{']);
-        if data.rows.is_empty() && data.vertices.is_empty() && !has_brackets {
-            let message = format!("`{}` holds no data, so the parameter is empty", self.name);
-            self.warn(self.first_line(), &message, "if that is not meant, check the step that wrote the file");
-        }
+        self.warn_of_no_data(&data);
         Ok(data)
     }
 
@@ -136,6 +131,14 @@ impl<'a> DataFile<'a> {
         if !self.warnings.iter().any(is_same) {
             let warning = Diagnostic::warning(Code::TableContent, message).at(self.span(part), "here");
             self.warnings.push(warning.help(help));
+        }
+    }
+
+    /// Warns if the file holds nothing, unless brackets such as `[]` show that it is whole and is meant to be empty.
+    fn warn_of_no_data(&mut self, data: &Data) {
+        if data.rows.is_empty() && data.vertices.is_empty() && !self.first_line().contains(['[', '{']) {
+            let message = format!("`{}` holds no data, so the parameter is empty", self.name);
+            self.warn(self.first_line(), &message, "if that is not meant, check the step that wrote the file");
         }
     }
 
